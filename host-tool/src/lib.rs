@@ -1,0 +1,1 @@
+//! The companion of the box on a PC.

@@ -1,0 +1,1 @@
+//! The box in a window, a terminal or a script.

@@ -1,0 +1,34 @@
+//! Finds the programs under test, building them first so that they are never stale.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Once;
+
+/// The top folder of the checkout.
+pub fn workspace_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("this crate is inside the workspace")
+}
+
+/// The freshly built binary called `name`.
+pub(crate) fn binary(name: &str) -> PathBuf {
+    static BUILD: Once = Once::new();
+    let test = std::env::current_exe().expect("the test knows its own path");
+    // Tests live in PROFILE/deps, binaries in PROFILE.
+    let profile = test.ancestors().nth(2).expect("a cargo target folder");
+    BUILD.call_once(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(workspace_root());
+        cargo.args(["build", "--quiet", "--workspace", "--bins"]);
+        if profile.ends_with("release") {
+            cargo.arg("--release");
+        }
+        if cfg!(feature = "avr") {
+            cargo.args(["--features", "end-to-end/avr"]);
+        }
+        let status = cargo.status().expect("cargo starts");
+        assert!(status.success(), "the binaries do not build");
+    });
+    profile.join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+}

@@ -1,0 +1,3 @@
+//! Runs, tests, builds, flashes and measures the project.
+
+fn main() {}
