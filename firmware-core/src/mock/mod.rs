@@ -1,0 +1,4 @@
+//! Models.
+
+mod dice;
+pub use dice::Dice;

@@ -1,0 +1,39 @@
+//! The serial protocol, for both ends. `docs/protocol.md` gives the bytes.
+//!
+//! The host sends a [`Request`] and waits for the [`Reply`] with the same sequence number. Every
+//! request is safe to repeat. A host starts with [`Request::Hello`] under sequence number 0, and
+//! goes back to it after any time-out, because a box that was reset is in its bootloader.
+//!
+//! ```
+//! use firmware_core::protocol::{Decoder, Request};
+//!
+//! let mut decoder = Decoder::new();
+//! let wire = Request::Status.to_packet(7).into_wire();
+//! assert_eq!(wire.filter_map(|byte| decoder.push(byte)).last(), Some(Ok(())));
+//! assert_eq!(Request::parse(decoder.packet()), Some((7, Ok(Request::Status))));
+//! ```
+
+mod framing;
+mod reply;
+mod request;
+
+pub use crate::checksum::checksum;
+pub(crate) use framing::Encoder;
+pub use framing::{Decoder, Garbled, Packet};
+pub use reply::{ErrorCode, Greeting, PanelState, Reply, Status};
+pub use request::{Record, Request};
+
+/// Bits a second, with eight data bits, no parity and one stop bit.
+pub const BAUD_RATE: u32 = 57_600;
+
+/// Changes only when an older host could no longer talk to the box.
+pub const VERSION: u8 = 1;
+
+/// The most data in one [`Request::Read`] or [`Request::Write`]: a full pack is four of these.
+pub const MAX_CHUNK: u8 = 66;
+
+/// [`Request::Show`] and [`Request::Hold`] lapse this long after the last request of any kind.
+pub const REMOTE_LEASE_MS: u16 = 2_000;
+
+/// The bit of a packet's second byte that makes it a reply.
+const REPLY: u8 = 0x80;
