@@ -1,4 +1,44 @@
-//! Models.
+//! Register-level models of the box's chips, and the firmware running on them.
+//!
+//! [`Hardware`] is everything outside the microcontroller. A machine drives its wires, and
+//! [`Hardware::panel`] is what the chips then show. The models are stricter than the chips: whatever
+//! `docs/hardware.md` calls unsafe or unconfirmed becomes a [`Fault`]. They share no constant with
+//! the drivers, so that one slip cannot hide in both.
 
 mod dice;
+mod eeprom;
+mod fault;
+mod hardware;
+mod machine;
+mod max6954;
+mod mcp23017;
+mod panel;
+mod serial_line;
+mod switches;
+mod traffic;
+mod ws2801;
+
 pub use dice::Dice;
+pub use eeprom::EepromModel;
+pub use fault::Fault;
+pub use hardware::Hardware;
+pub use machine::Machine;
+pub use max6954::Max6954Model;
+pub use mcp23017::{Mcp23017Model, SdaHold};
+pub use panel::{Digit, Panel, Segment};
+pub use serial_line::SerialLine;
+pub use switches::Switches;
+pub use traffic::{Signal, Traffic};
+pub use ws2801::Ws2801Model;
+
+/// Simulated time, in nanoseconds.
+pub type Nanos = u64;
+
+/// One microsecond of simulated time.
+pub const MICROSECOND: Nanos = 1_000;
+
+/// One millisecond of simulated time.
+pub const MILLISECOND: Nanos = 1_000_000;
+
+/// One second of simulated time.
+pub const SECOND: Nanos = 1_000_000_000;

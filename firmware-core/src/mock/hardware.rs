@@ -1,0 +1,167 @@
+//! Everything outside the microcontroller's core, wired together under one clock.
+
+mod wires;
+
+use std::vec::Vec;
+
+use super::fault::{FaultLog, Verdict};
+use super::{
+    Dice, EepromModel, Fault, Max6954Model, Mcp23017Model, Nanos, Panel, SdaHold, SerialLine,
+    Signal, Switches, Traffic, Ws2801Model,
+};
+use crate::Cell;
+
+const DISPLAY_NAMES: [&str; 2] = ["top MAX6954", "bottom MAX6954"];
+const EXPANDER_NAME: &str = "MCP23017";
+const STRAND_NAME: &str = "WS2801";
+const EEPROM_NAME: &str = "EEPROM";
+
+/// The chips, the buttons and the cable. The first group of methods is for whoever uses the box,
+/// the second for the machine that plays its microcontroller.
+pub struct Hardware {
+    now: Nanos,
+    displays: [Max6954Model; 2],
+    expander: Mcp23017Model,
+    strand: Ws2801Model,
+    eeprom: EepromModel,
+    switches: Switches,
+    serial: SerialLine,
+    faults: FaultLog,
+    traffic: Option<Vec<Traffic>>,
+    spi_bytes: u64,
+    /// Kept apart from `dice`, so that a seed gives the same games whatever faults are injected.
+    analog_noise: Dice,
+    dice: Dice,
+}
+
+impl Hardware {
+    /// A box that has just been switched on. `seed` decides everything that is left to chance.
+    pub fn new(eeprom: &[u8; EepromModel::SIZE], seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        Self {
+            now: 0,
+            displays: [(); 2].map(|()| Max6954Model::at_power_on()),
+            expander: Mcp23017Model::at_power_on(),
+            strand: Ws2801Model::default(),
+            eeprom: EepromModel::new(eeprom),
+            switches: Switches::default(),
+            serial: SerialLine::new(dice.roll()),
+            faults: FaultLog::default(),
+            traffic: None,
+            spi_bytes: 0,
+            analog_noise: Dice::new(dice.roll()),
+            dice,
+        }
+    }
+
+    /// The time since the box was made. It runs on through resets and power cuts.
+    pub fn now(&self) -> Nanos {
+        self.now
+    }
+
+    /// What the box shows.
+    pub fn panel(&self) -> Panel {
+        Panel {
+            lights: self.strand.lights(),
+            rows: self.displays.each_ref().map(|chip| chip.digits(self.now)),
+            pressed: self.switches.pressed(),
+        }
+    }
+
+    /// Pushes a button in or lets it go. Its contact first chatters for `chatter`.
+    pub fn set_button(&mut self, cell: Cell, down: bool, chatter: Nanos) {
+        self.switches
+            .set(cell, down, self.now.saturating_add(chatter));
+    }
+
+    /// Sends bytes to the box, after any that are still on their way.
+    pub fn send(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.serial.send_to_box(self.now, byte);
+        }
+    }
+
+    /// Makes the expander hold the I2C data line low, or let it go.
+    pub fn hold_sda(&mut self, hold: SdaHold) {
+        self.expander.hold = hold;
+    }
+
+    /// Fills the chips' registers with what an earlier program or a bootloader might have left.
+    pub fn scramble_registers(&mut self) {
+        for display in &mut self.displays {
+            display.scramble(&mut self.dice);
+        }
+        self.expander.scramble();
+    }
+
+    /// Each different complaint of the models so far, oldest first, up to 64.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults.0
+    }
+
+    /// Starts or stops logging the wires. Collect the log often: it grows until then.
+    pub fn log_traffic(&mut self, on: bool) {
+        self.traffic = on.then(|| self.traffic.take().unwrap_or_default());
+    }
+
+    /// Collects what was logged since the last call.
+    pub fn take_traffic(&mut self) -> Vec<Traffic> {
+        self.traffic
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
+    }
+
+    /// How many bytes have been sent over SPI.
+    pub fn spi_bytes(&self) -> u64 {
+        self.spi_bytes
+    }
+
+    /// The display drivers of the top and the bottom row.
+    pub fn displays(&self) -> &[Max6954Model; 2] {
+        &self.displays
+    }
+
+    /// The button expander.
+    pub fn expander(&self) -> &Mcp23017Model {
+        &self.expander
+    }
+
+    /// The LED strand.
+    pub fn strand(&self) -> &Ws2801Model {
+        &self.strand
+    }
+
+    /// The EEPROM.
+    pub fn eeprom(&self) -> &EepromModel {
+        &self.eeprom
+    }
+
+    /// The buttons' contacts.
+    pub fn switches(&mut self) -> &mut Switches {
+        &mut self.switches
+    }
+
+    /// The serial cable.
+    pub fn serial(&mut self) -> &mut SerialLine {
+        &mut self.serial
+    }
+
+    #[inline]
+    fn judge(&mut self, part: &'static str, verdict: Verdict) {
+        if let Err(message) = verdict {
+            self.complain(part, message);
+        }
+    }
+
+    #[inline]
+    fn log(&mut self, at: Nanos, duration: Nanos, signal: Signal) {
+        if let Some(traffic) = &mut self.traffic {
+            traffic.push(Traffic {
+                at,
+                duration,
+                signal,
+            });
+        }
+    }
+}

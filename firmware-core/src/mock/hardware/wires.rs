@@ -1,0 +1,188 @@
+//! The microcontroller's side of the hardware.
+
+use super::{DISPLAY_NAMES, EEPROM_NAME, EXPANDER_NAME, Hardware, STRAND_NAME};
+use crate::Board;
+use crate::mock::{Max6954Model, Mcp23017Model, Nanos, SdaHold, SerialLine, Signal, Ws2801Model};
+
+/// For a machine. Call each transfer when it has ended, with the time that it took.
+impl Hardware {
+    /// Moves the clock on, never back.
+    #[inline]
+    pub fn advance_to(&mut self, time: Nanos) {
+        self.now = self.now.max(time);
+        self.eeprom.settle(self.now);
+        let verdict = self.strand.settle(self.now);
+        self.judge(STRAND_NAME, verdict);
+        while let Some((end, byte)) = self.serial.from_box.take_arrived(self.now) {
+            self.serial.deliver_to_host(byte);
+            self.log_serial(end, Signal::SerialFromBox(byte));
+        }
+    }
+
+    /// Records a fault that the machine found in its own peripherals.
+    pub fn complain(&mut self, part: &'static str, message: &str) {
+        self.faults.add(self.now, part, message);
+    }
+
+    /// The microcontroller was reset and let go of its pins. The chips keep their registers.
+    pub fn processor_reset(&mut self) {
+        for row in 0..2 {
+            if self.displays[row].is_selected() {
+                // A word cut short by a reset is nobody's fault.
+                self.displays[row].select(false).ok();
+                self.log(
+                    self.now,
+                    0,
+                    Signal::ChipSelect {
+                        row,
+                        selected: false,
+                    },
+                );
+            }
+        }
+        self.set_strand_clock(false);
+        self.strand.excuse_frame();
+        self.expander.stop();
+        self.serial.drop_unsent_by_box();
+    }
+
+    /// The power went and came back. A byte being written to EEPROM is left as `torn`, or at random.
+    pub fn power_cut(&mut self, torn: Option<u8>) {
+        self.processor_reset();
+        let torn = torn.unwrap_or_else(|| self.dice.byte());
+        self.eeprom.end_write(torn);
+        self.displays.fill_with(Max6954Model::at_power_on);
+        self.strand = Ws2801Model::default();
+        // A bus held for good is a fault of the wiring, which outlasts a power cut.
+        let hold = self.expander.hold;
+        self.expander = Mcp23017Model::at_power_on();
+        if hold == SdaHold::Forever {
+            self.expander.hold = hold;
+        }
+    }
+
+    /// The low bits of a reading from an unconnected analog pin.
+    pub fn analog_noise(&mut self) -> u8 {
+        self.analog_noise.byte()
+    }
+
+    /// Drives the chip select of row 0 or 1.
+    pub fn select_display(&mut self, row: usize, selected: bool) {
+        if self.displays[row].is_selected() != selected {
+            let verdict = self.displays[row].select(selected);
+            self.judge(DISPLAY_NAMES[row], verdict);
+            self.log(self.now, 0, Signal::ChipSelect { row, selected });
+        }
+    }
+
+    /// A byte went out over SPI.
+    pub fn spi_byte(&mut self, byte: u8, took: Nanos) {
+        self.displays.iter_mut().for_each(|chip| chip.shift(byte));
+        self.spi_bytes += 1;
+        self.log_ended(took, Signal::SpiByte(byte));
+    }
+
+    /// An I2C start or repeated start.
+    #[inline]
+    pub fn i2c_start(&mut self, took: Nanos) {
+        self.expander.start();
+        self.log_ended(took, Signal::I2cStart);
+    }
+
+    /// An address or data byte went out over I2C. Says whether it was acknowledged.
+    #[inline]
+    pub fn i2c_write(&mut self, value: u8, took: Nanos) -> bool {
+        let (acked, verdict) = self.expander.write(value);
+        self.judge(EXPANDER_NAME, verdict);
+        self.log_ended(took, Signal::I2cByte { value, acked });
+        acked
+    }
+
+    /// A byte came in over I2C. The contacts count as they were when it began.
+    #[inline]
+    pub fn i2c_read(&mut self, acked: bool, took: Nanos) -> u8 {
+        let closed = self.switches.sample(self.now.saturating_sub(took));
+        let (value, verdict) = self.expander.read(closed);
+        if !acked {
+            self.switches.falsify_next_sample(Board::DARK);
+        }
+        self.judge(EXPANDER_NAME, verdict);
+        self.log_ended(took, Signal::I2cByte { value, acked });
+        value
+    }
+
+    /// An I2C stop.
+    #[inline]
+    pub fn i2c_stop(&mut self, took: Nanos) {
+        self.expander.stop();
+        self.log_ended(took, Signal::I2cStop);
+    }
+
+    /// A lone pulse on SCL.
+    pub fn i2c_recovery_clock(&mut self, took: Nanos) {
+        self.expander.recovery_clock();
+        self.log_ended(took, Signal::I2cRecoveryClock);
+    }
+
+    /// Drives the strand's data line.
+    #[inline]
+    pub fn set_strand_data(&mut self, high: bool) {
+        if std::mem::replace(&mut self.strand.data, high) != high {
+            self.log(self.now, 0, Signal::StrandData(high));
+        }
+    }
+
+    /// Drives the strand's clock line.
+    #[inline]
+    pub fn set_strand_clock(&mut self, high: bool) {
+        if self.strand.clock != high {
+            let verdict = self.strand.clock_edge(self.now, high);
+            self.judge(STRAND_NAME, verdict);
+            self.log(self.now, 0, Signal::StrandClock(high));
+        }
+    }
+
+    /// Reads a cell of the EEPROM.
+    pub fn eeprom_read(&mut self, address: u16) -> u8 {
+        let cell = self.eeprom.read(address);
+        self.judge(EEPROM_NAME, cell.map(drop));
+        cell.unwrap_or(0xFF)
+    }
+
+    /// Starts writing a cell of the EEPROM.
+    pub fn eeprom_write(&mut self, address: u16, value: u8) {
+        let verdict = self.eeprom.start_write(self.now, address, value);
+        self.judge(EEPROM_NAME, verdict);
+    }
+
+    /// The oldest byte that has reached the box's receiver.
+    #[inline]
+    pub fn serial_receive(&mut self) -> Option<u8> {
+        let (end, byte) = self.serial.to_box.take_arrived(self.now)?;
+        self.log_serial(end, Signal::SerialToBox(byte));
+        Some(byte)
+    }
+
+    /// Starts sending a byte that will take `byte_time`, after any that are still going out.
+    pub fn serial_transmit(&mut self, byte: u8, byte_time: Nanos) {
+        self.serial.send_from_box(self.now, byte, byte_time);
+    }
+
+    /// The bytes given to [`Hardware::serial_transmit`] that have not yet gone out whole.
+    pub fn serial_unsent(&self) -> usize {
+        self.serial.unsent_by_box()
+    }
+
+    #[inline]
+    fn log_ended(&mut self, took: Nanos, signal: Signal) {
+        self.log(self.now.saturating_sub(took), took, signal);
+    }
+
+    fn log_serial(&mut self, end: Nanos, signal: Signal) {
+        self.log(
+            end.saturating_sub(SerialLine::BYTE_TIME),
+            SerialLine::BYTE_TIME,
+            signal,
+        );
+    }
+}
