@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::programs::binary;
 
 /// Far longer than anything takes: it only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Polls `ready` until it is true, and fails the test, naming `what`, if it never is.
 #[track_caller]
