@@ -75,6 +75,15 @@ impl Frame {
         rows: [Row::BLANK; 2],
     };
 
+    /// Dark too, and all zeros, which costs no flash to set up.
+    pub(crate) const UNDRAWN: Self = Self {
+        lights: [Color::BLACK; 16],
+        rows: [Row {
+            font: Font::Capitals,
+            text: [0; 8],
+        }; 2],
+    };
+
     /// A frame from its form on the wire.
     pub fn from_bytes(bytes: &[u8; Self::LEN]) -> Self {
         let mut frame = Self::DARK;

@@ -33,6 +33,13 @@ pub struct Palette {
 impl Palette {
     pub(crate) const LEN: usize = 9;
 
+    /// The palette of the default scheme.
+    pub const CLASSIC: Self = Self {
+        lit: Color::from_hex(0xFF9000),
+        unlit: Color::BLACK,
+        hint: Color::from_hex(0x000080),
+    };
+
     /// Whether a player can tell lit from unlit.
     pub fn is_visible(&self) -> bool {
         !self.lit.looks_like(&self.unlit)
@@ -68,7 +75,11 @@ impl Scheme {
 
     /// The built-in schemes. The first is the default.
     pub fn built_in() -> impl Iterator<Item = Self> + Clone {
-        (0..BUILT_IN_SCHEMES).map(|index| Self::unchecked(&Self::built_in_bytes(index)))
+        (0..BUILT_IN_SCHEMES).map(|index| {
+            let mut bytes = [0; Self::LEN];
+            Self::load_built_in(index, &mut bytes);
+            Self::unchecked(&bytes)
+        })
     }
 
     /// A scheme from its stored form, if its name is valid and its palette visible.
@@ -89,10 +100,8 @@ impl Scheme {
         self.name.is_valid() && self.palette.is_visible()
     }
 
-    pub(crate) fn built_in_bytes(index: u8) -> [u8; Self::LEN] {
-        let mut bytes = [0; Self::LEN];
-        BUILT_IN.copy_to(index.wrapping_mul(Self::LEN as u8), &mut bytes);
-        bytes
+    pub(crate) fn load_built_in(index: u8, bytes: &mut [u8; Self::LEN]) {
+        BUILT_IN.copy_to(index.wrapping_mul(Self::LEN as u8), bytes);
     }
 
     pub(crate) fn unchecked(bytes: &[u8; Self::LEN]) -> Self {
@@ -111,6 +120,7 @@ mod tests {
     #[test]
     fn built_in_schemes_are_valid_and_their_hints_stand_out() {
         assert_eq!(BUILT_IN.len(), BUILT_IN_SCHEMES * Scheme::LEN as u8);
+        assert_eq!(Scheme::built_in().next().unwrap().palette, Palette::CLASSIC);
         for scheme in Scheme::built_in() {
             assert_eq!(Scheme::from_bytes(&scheme.to_bytes()), Some(scheme));
             let Palette { lit, unlit, hint } = scheme.palette;

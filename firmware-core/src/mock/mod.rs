@@ -4,6 +4,18 @@
 //! [`Hardware::panel`] is what the chips then show. The models are stricter than the chips: whatever
 //! `docs/hardware.md` calls unsafe or unconfirmed becomes a [`Fault`]. They share no constant with
 //! the drivers, so that one slip cannot hide in both.
+//!
+//! ```
+//! use firmware_core::mock::{EepromModel, Hardware, Machine, PcMachine};
+//! use firmware_core::{Board, Cell};
+//!
+//! let mut machine = PcMachine::new(Hardware::new(&EepromModel::BLANK, 0));
+//! machine.wait(2_000);
+//! machine.press(Cell::A1);
+//! assert_eq!(machine.panel().lit(), Board(0xA0A0));
+//! assert_eq!(machine.panel().text(0), "L01 00.00");
+//! assert_eq!(machine.hardware().faults(), []);
+//! ```
 
 mod dice;
 mod eeprom;
@@ -13,6 +25,8 @@ mod machine;
 mod max6954;
 mod mcp23017;
 mod panel;
+mod pc;
+mod peripherals;
 mod serial_line;
 mod switches;
 mod traffic;
@@ -26,6 +40,7 @@ pub use machine::Machine;
 pub use max6954::Max6954Model;
 pub use mcp23017::{Mcp23017Model, SdaHold};
 pub use panel::{Digit, Panel, Segment};
+pub use pc::PcMachine;
 pub use serial_line::SerialLine;
 pub use switches::Switches;
 pub use traffic::{Signal, Traffic};

@@ -1,0 +1,159 @@
+//! Turns samples of chattering contacts, one each millisecond, into presses and holds.
+//!
+//! A press counts on its second closed sample in a row, so it is quick and no single false sample
+//! makes one. The button then stays down until it has been open for longer than any chatter.
+
+use crate::{Board, Cell};
+
+/// Longer than 10 ms of chatter, wherever the samples fall in it.
+const OPEN_SAMPLES_TO_RELEASE: u8 = 12;
+
+/// So that a hold shows 1.5 s after contact.
+const HOLD_MS: u16 = 1_495;
+
+/// What a finger did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    Press(Cell),
+    /// The button has been down for 1.5 s since its press.
+    Hold(Cell),
+}
+
+#[derive(Clone, Copy)]
+struct Timing {
+    open_samples: u8,
+    ms_until_hold: u16,
+}
+
+pub(crate) struct Debouncer {
+    down: u16,
+    last_sample: u16,
+    unreported_presses: Board,
+    unreported_holds: Board,
+    timings: [Timing; 16],
+}
+
+impl Debouncer {
+    pub(crate) const fn new() -> Self {
+        Self {
+            down: 0,
+            last_sample: 0,
+            unreported_presses: Board::DARK,
+            unreported_holds: Board::DARK,
+            timings: [Timing {
+                open_samples: 0,
+                ms_until_hold: 0,
+            }; 16],
+        }
+    }
+
+    /// The buttons that are down.
+    pub(crate) fn down(&self) -> Board {
+        Board(self.down)
+    }
+
+    /// Whether the next sample may complete a press.
+    pub(crate) fn expects_press(&self) -> bool {
+        self.last_sample & !self.down != 0
+    }
+
+    /// Takes the contacts that are `closed`, `elapsed` milliseconds after the last sample.
+    pub(crate) fn sample(&mut self, Board(closed): Board, elapsed: u8) {
+        let pressed = closed & self.last_sample & !self.down;
+        self.last_sample = closed;
+        self.down |= pressed;
+        self.unreported_presses.0 |= pressed;
+        if self.down == 0 {
+            return;
+        }
+        let mut bit = 1;
+        for timing in &mut self.timings {
+            if pressed & bit != 0 {
+                *timing = Timing {
+                    open_samples: 0,
+                    ms_until_hold: HOLD_MS,
+                };
+            } else if self.down & !closed & bit != 0 {
+                timing.open_samples += 1;
+                if timing.open_samples == OPEN_SAMPLES_TO_RELEASE {
+                    self.down &= !bit;
+                }
+            } else if self.down & bit != 0 {
+                timing.open_samples = 0;
+                if (1..=u16::from(elapsed)).contains(&timing.ms_until_hold) {
+                    self.unreported_holds.0 |= bit;
+                }
+                timing.ms_until_hold = timing.ms_until_hold.saturating_sub(elapsed.into());
+            }
+            bit <<= 1;
+        }
+    }
+
+    /// The next thing that happened. Presses in one sample come in reading order.
+    pub(crate) fn next_event(&mut self) -> Option<Event> {
+        if self.unreported_presses.0 | self.unreported_holds.0 == 0 {
+            return None;
+        }
+        let take = |cells: &mut Board| cells.first().inspect(|&cell| *cells = cells.toggled(cell));
+        let press = take(&mut self.unreported_presses).map(Event::Press);
+        press.or_else(|| take(&mut self.unreported_holds).map(Event::Hold))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use super::*;
+
+    /// The events from samples of A1, each with the number of its sample.
+    fn events(samples: impl IntoIterator<Item = bool>) -> Vec<(usize, Event)> {
+        let mut debouncer = Debouncer::new();
+        let mut events = Vec::new();
+        for (at, closed) in samples.into_iter().enumerate() {
+            debouncer.sample(Board::DARK.with(Cell::A1, closed), 1);
+            events.extend(core::iter::from_fn(|| debouncer.next_event()).map(|event| (at, event)));
+        }
+        events
+    }
+
+    fn steady(closed: bool, samples: usize) -> impl Iterator<Item = bool> {
+        core::iter::repeat_n(closed, samples)
+    }
+
+    #[test]
+    fn a_press_counts_on_its_second_sample_and_lone_samples_never() {
+        assert_eq!(events([true, true, true]), [(1, Event::Press(Cell::A1))]);
+        assert_eq!(events([true, false, true, false, true]), []);
+    }
+
+    #[test]
+    fn every_pattern_of_chatter_over_eleven_samples_on_both_edges_is_one_press() {
+        for pattern in 0..1 << 11 {
+            let chatter = || (0..11).map(move |bit| pattern >> bit & 1 == 1);
+            let press = || {
+                chatter()
+                    .chain(steady(true, 20))
+                    .chain(chatter())
+                    .chain(steady(false, 12))
+            };
+            assert_eq!(
+                events(press().chain(press())).len(),
+                2,
+                "pattern {pattern:011b}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_hold_is_reported_once_and_only_if_it_lasts() {
+        assert_eq!(
+            events(steady(true, 1_496).chain(steady(false, 50))).len(),
+            1
+        );
+        assert_eq!(
+            events(steady(true, 70_000))[1..],
+            [(1_496, Event::Hold(Cell::A1))]
+        );
+    }
+}

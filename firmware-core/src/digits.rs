@@ -1,0 +1,124 @@
+//! Keeps a row of the display up to date, sending only what changed.
+
+use crate::rom::{Rom, rom};
+use crate::{Font, Max6954, Row, font};
+
+const DECODE_MODE: u8 = 0x01;
+const INTENSITY: u8 = 0x02;
+const CONFIGURATION: u8 = 0x04;
+/// Both planes at once: a digit's first register, and eight further on its second.
+const DIGIT: u8 = 0x60;
+
+/// The chip has no reset pin and the bootloader may clock stray words into it, so every register is
+/// written. Each entry is the first address, the last, and their value.
+const SET_UP: Rom = rom!(&[
+    0x60, 0x67, b' ', // blank first: 0x00 is a zero in the font
+    0x68, 0x6F, 0x00, // no raw segments
+    0x07, 0x0C, 0x00, // no display test, no key scanning, 16-segment digits
+    0x04, 0x05, 0x00, // shut down, no blinking, one intensity; ports low
+    0x06, 0x06, 0x1F, // ports are inputs
+    0x10, 0x17, 0x00, // per-digit intensities
+    0x03, 0x03, 0x07, // scan all eight digits
+    0x01, 0x01, 0xFF, // the font for all of them
+]);
+
+/// One row and its chip.
+pub(crate) struct Digits<D> {
+    chip: D,
+    is_set_up: bool,
+    brightness: u8,
+    shown: Row,
+}
+
+impl<D: Max6954> Digits<D> {
+    pub(crate) const fn new(chip: D) -> Self {
+        Self {
+            chip,
+            is_set_up: false,
+            brightness: 0,
+            shown: Row::BLANK,
+        }
+    }
+
+    /// Shows `row` at a brightness from 1 to 8. Brightness 0 shuts the chip down.
+    #[inline(never)]
+    pub(crate) fn show(&mut self, row: &Row, brightness: u8) {
+        self.is_set_up = self.try_show(row, brightness).is_ok();
+    }
+
+    fn try_show(&mut self, row: &Row, brightness: u8) -> Result<(), D::Error> {
+        if !self.is_set_up {
+            self.set_up()?;
+        }
+        let font_changed = row.font != self.shown.font;
+        if font_changed {
+            // The old bytes would be read in the new mode, and some raw ones are unsafe as codes.
+            self.write_range(DIGIT, DIGIT + 7, b' ')?;
+            let mode = if row.font == Font::Capitals {
+                0xFF
+            } else {
+                0x00
+            };
+            self.chip.write_register(DECODE_MODE, mode)?;
+            self.shown.font = row.font;
+        }
+        let mut address = DIGIT;
+        for (shown, &character) in self.shown.text.iter_mut().zip(&row.text) {
+            if font_changed || *shown != character {
+                *shown = character;
+                write_digit(&mut self.chip, address, row.font, character)?;
+            }
+            address += 1;
+        }
+        if brightness != self.brightness {
+            self.brightness = brightness;
+            self.chip
+                .write_register(INTENSITY, brightness.saturating_sub(1) * 2)?;
+            self.chip
+                .write_register(CONFIGURATION, u8::from(brightness > 0))?;
+        }
+        Ok(())
+    }
+
+    fn set_up(&mut self) -> Result<(), D::Error> {
+        let mut at = 0;
+        while at < SET_UP.len() {
+            let mut entry = [0; 3];
+            SET_UP.copy_to(at, &mut entry);
+            self.write_range(entry[0], entry[1], entry[2])?;
+            at += 3;
+        }
+        self.brightness = 0;
+        self.shown = Row::BLANK;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_range(&mut self, first: u8, last: u8, value: u8) -> Result<(), D::Error> {
+        (first..last + 1).try_for_each(|address| self.chip.write_register(address, value))
+    }
+}
+
+fn write_digit<D: Max6954>(
+    chip: &mut D,
+    address: u8,
+    font: Font,
+    character: u8,
+) -> Result<(), D::Error> {
+    let first = match font {
+        // The lowest codes are 7-segment shapes, which look broken on these digits.
+        Font::Capitals if character & !Row::DOT < 0x10 => b' ' | character & Row::DOT,
+        Font::Capitals => character,
+        Font::Lowercase => {
+            let [first, second] = font::raw_segments(character);
+            chip.write_register(address + 8, second)?;
+            first
+        }
+    };
+    chip.write_register(address, first)
+}
+
+/// Sets `chip` up from any state and shows `row`, for a panic handler.
+pub fn show_on_its_own(chip: impl Max6954, row: &Row) {
+    Digits::new(chip).show(row, 3);
+}

@@ -1,0 +1,94 @@
+//! The box's three kinds of chip, on `embedded-hal` 1.0.
+
+use embedded_hal::digital::OutputPin;
+use embedded_hal::i2c::I2c;
+use embedded_hal::spi::SpiDevice;
+
+use crate::{Color, LedStrand, Max6954, Mcp23017};
+
+/// A MAX6954 with a chip select of its own, on SPI mode 0. The box is known to work at 1 MHz.
+pub struct SpiMax6954<D>(D);
+
+impl<D: SpiDevice> SpiMax6954<D> {
+    /// Takes the device. Nothing is sent yet.
+    pub const fn new(device: D) -> Self {
+        Self(device)
+    }
+}
+
+impl<D: SpiDevice> Max6954 for SpiMax6954<D> {
+    type Error = D::Error;
+
+    #[inline(never)]
+    fn write_register(&mut self, address: u8, value: u8) -> Result<(), D::Error> {
+        self.0.write(&[address, value])
+    }
+}
+
+/// The MCP23017 at I2C address 0x20.
+///
+/// The bus must time out instead of hanging, and free a stuck data line after an error.
+pub struct I2cMcp23017<B>(B);
+
+impl<B: I2c> I2cMcp23017<B> {
+    const ADDRESS: u8 = 0x20;
+
+    /// Takes the bus. Nothing is sent yet.
+    pub const fn new(bus: B) -> Self {
+        Self(bus)
+    }
+}
+
+impl<B: I2c> Mcp23017 for I2cMcp23017<B> {
+    type Error = B::Error;
+
+    fn write_register(&mut self, address: u8, value: u8) -> Result<(), B::Error> {
+        self.0.write(Self::ADDRESS, &[address, value])
+    }
+
+    fn read_register_pair(&mut self, address: u8) -> Result<u16, B::Error> {
+        let mut pair = [0; 2];
+        self.0.write_read(Self::ADDRESS, &[address], &mut pair)?;
+        Ok(u16::from_le_bytes(pair))
+    }
+}
+
+/// Sixteen WS2801 pixels on two pins, snaking down from the top right button.
+///
+/// Nothing may hold up a frame for 100 us, or the strand can latch half of it.
+pub struct Ws2801<Data, Clock> {
+    data: Data,
+    clock: Clock,
+}
+
+impl<Data: OutputPin, Clock: OutputPin<Error = Data::Error>> Ws2801<Data, Clock> {
+    /// Takes the pins. The clock must be low.
+    pub const fn new(data: Data, clock: Clock) -> Self {
+        Self { data, clock }
+    }
+
+    fn send_byte(&mut self, mut byte: u8) -> Result<(), Data::Error> {
+        for _ in 0..8u8 {
+            self.data.set_state((byte & 0x80 != 0).into())?;
+            self.clock.set_high()?;
+            byte <<= 1;
+            self.clock.set_low()?;
+        }
+        Ok(())
+    }
+}
+
+impl<Data: OutputPin, Clock: OutputPin<Error = Data::Error>> LedStrand for Ws2801<Data, Clock> {
+    type Error = Data::Error;
+
+    fn send(&mut self, lights: &[Color; 16]) -> Result<(), Self::Error> {
+        for pixel in 0..16u8 {
+            let runs_leftwards = pixel & 4 == 0;
+            let cell = if runs_leftwards { pixel ^ 3 } else { pixel };
+            for &byte in &lights[usize::from(cell & 15)].0 {
+                self.send_byte(byte)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! What the firmware needs of a microcontroller. `docs/porting.md` walks through it.
+
+use crate::Color;
+
+/// One MAX6954, which drives one row of the display. See [`SpiMax6954`](crate::drivers::SpiMax6954).
+pub trait Max6954 {
+    /// Why a write failed. The firmware then sets the chip up again.
+    type Error;
+
+    /// Writes one register.
+    fn write_register(&mut self, address: u8, value: u8) -> Result<(), Self::Error>;
+}
+
+/// The MCP23017 that the buttons are wired to. See [`I2cMcp23017`](crate::drivers::I2cMcp23017).
+pub trait Mcp23017 {
+    /// Why a transfer failed. The firmware drops the sample and sets the chip up again.
+    type Error;
+
+    /// Writes one register.
+    fn write_register(&mut self, address: u8, value: u8) -> Result<(), Self::Error>;
+
+    /// Reads a port A register into the low byte, and the one after it into the high byte.
+    fn read_register_pair(&mut self, address: u8) -> Result<u16, Self::Error>;
+}
+
+/// The LEDs in the buttons. See [`Ws2801`](crate::drivers::Ws2801).
+pub trait LedStrand {
+    /// Why a frame failed. The firmware sends it again.
+    type Error;
+
+    /// Sends the buttons' colors, given in reading order. The firmware leaves over a millisecond
+    /// between calls.
+    fn send(&mut self, lights: &[Color; 16]) -> Result<(), Self::Error>;
+}
+
+/// 1,024 bytes that outlast a power cut. No method may wait for a write.
+pub trait Eeprom {
+    /// Whether the last write has ended. The other methods are called only then.
+    fn is_ready(&mut self) -> bool;
+
+    /// Reads a byte.
+    fn read(&mut self, address: u16) -> u8;
+
+    /// Starts writing a byte.
+    fn start_write(&mut self, address: u16, value: u8);
+}
+
+/// The serial line, at [`BAUD_RATE`](crate::protocol::BAUD_RATE). No method may wait.
+pub trait Serial {
+    /// The oldest byte received. Buffer at least 32, as a poll can take a few milliseconds.
+    fn receive(&mut self) -> Option<u8>;
+
+    /// Whether [`Serial::send`] has room for a byte.
+    fn can_send(&mut self) -> bool;
+
+    /// Queues a byte.
+    fn send(&mut self, byte: u8);
+}
+
+/// Two counters that start anywhere and wrap round.
+pub trait Clock {
+    /// Milliseconds.
+    fn millis(&mut self) -> u16;
+
+    /// Microseconds, to within 50.
+    fn micros(&mut self) -> u16;
+}
+
+/// Something that differs from boot to boot, such as an unconnected analog pin.
+pub trait Noise {
+    /// A sample whose low bits are unpredictable. Sixteen are taken, at start-up.
+    fn sample(&mut self) -> u8;
+}
+
+/// The types of one microcontroller's [`Peripherals`].
+pub trait Platform {
+    /// Each of the two display drivers.
+    type Display: Max6954;
+    /// The button expander.
+    type Expander: Mcp23017;
+    /// The LEDs.
+    type Strand: LedStrand;
+    /// The storage.
+    type Eeprom: Eeprom;
+    /// The serial line.
+    type Serial: Serial;
+    /// The time.
+    type Clock: Clock;
+    /// The seed of random levels.
+    type Noise: Noise;
+}
+
+/// Everything that the [`Firmware`](crate::Firmware) drives.
+pub struct Peripherals<P: Platform> {
+    /// The drivers of the top and the bottom row.
+    pub displays: [P::Display; 2],
+    /// The button expander.
+    pub expander: P::Expander,
+    /// The LEDs.
+    pub strand: P::Strand,
+    /// The storage.
+    pub eeprom: P::Eeprom,
+    /// The serial line.
+    pub serial: P::Serial,
+    /// The time.
+    pub clock: P::Clock,
+    /// The seed of random levels.
+    pub noise: P::Noise,
+}

@@ -1,0 +1,96 @@
+//! The part of the store that screens work with, kept in RAM so that they never wait for EEPROM.
+
+use crate::{BUILT_IN_LEVELS, Board, Color, Name, Pack, Palette, Profile, Scheme};
+
+/// Something the host changed, which the screens have yet to notice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum News {
+    None,
+    /// Another pack or another current level.
+    Levels,
+    /// Anything else.
+    Settings,
+}
+
+pub(crate) struct Saved {
+    /// The profile differs from what the store has begun to save.
+    pub(crate) unsaved: bool,
+    /// `level`, `pack_name` and `scheme` do not yet follow from the profile. The store mends that
+    /// as soon as the EEPROM can be read.
+    pub(crate) stale: bool,
+    pub(crate) news: News,
+    pub(crate) uploaded_levels: u8,
+    pub(crate) uploaded_schemes: u8,
+    /// How many boots have made a random level. It goes into the seed, so that levels differ from
+    /// boot to boot even if the noise does not.
+    pub(crate) shuffles: u8,
+    /// The current level of the active pack. After the last one it means nothing.
+    pub(crate) level: Board,
+    pub(crate) pack_name: Name,
+    pub(crate) scheme: Scheme,
+    /// Change it only through [`Saved::edit`], unless it has just been loaded.
+    pub(crate) profile: Profile,
+}
+
+impl Saved {
+    /// Nothing loaded yet.
+    pub(crate) const fn new() -> Self {
+        let palette = Palette {
+            lit: Color::BLACK,
+            unlit: Color::BLACK,
+            hint: Color::BLACK,
+        };
+        Self {
+            unsaved: false,
+            stale: true,
+            news: News::None,
+            uploaded_levels: 0,
+            uploaded_schemes: 0,
+            shuffles: 0,
+            level: Board::DARK,
+            pack_name: Name([0; Name::LEN]),
+            scheme: Scheme {
+                name: Name([0; Name::LEN]),
+                palette,
+            },
+            profile: Profile([0; Profile::LEN]),
+        }
+    }
+
+    /// The profile, to be changed and then saved in the background.
+    pub(crate) fn edit(&mut self) -> &mut Profile {
+        self.unsaved = true;
+        self.stale = true;
+        &mut self.profile
+    }
+
+    pub(crate) fn palette(&self) -> &Palette {
+        &self.scheme.palette
+    }
+
+    /// The number of levels in the active pack.
+    #[inline(never)]
+    pub(crate) fn level_count(&self) -> u8 {
+        match self.profile.pack() {
+            Pack::BuiltIn => BUILT_IN_LEVELS,
+            Pack::Uploaded => self.uploaded_levels,
+        }
+    }
+
+    /// The current level of the active pack, from 0.
+    #[inline(never)]
+    pub(crate) fn level_index(&self) -> u8 {
+        self.profile.level(self.profile.pack())
+    }
+
+    #[inline(never)]
+    pub(crate) fn set_level_index(&mut self, index: u8) {
+        let pack = self.profile.pack();
+        self.edit().set_level(pack, index);
+    }
+
+    /// Whether the current level is past the last one.
+    pub(crate) fn is_pack_finished(&self) -> bool {
+        self.level_index() >= self.level_count()
+    }
+}
