@@ -1,0 +1,117 @@
+//! Linear light, and its way to and from a screen's sRGB.
+
+use std::ops::{Add, Mul};
+use std::sync::LazyLock;
+
+use embedded_graphics::pixelcolor::Rgb888;
+use firmware_core::Color;
+
+/// Fine enough to reach every sRGB value, even the darkest.
+const STEPS: usize = 4096;
+
+static TO_SRGB: LazyLock<[u8; STEPS]> = LazyLock::new(|| {
+    std::array::from_fn(|step| {
+        let linear = step as f32 / (STEPS - 1) as f32;
+        let encoded = match linear {
+            ..0.003_130_8 => linear * 12.92,
+            _ => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
+        };
+        (encoded * 255.0).round() as u8
+    })
+});
+
+/// Red, green and blue, where 1 is the most that a screen shows. The fourth lane is unused, but
+/// makes each sum a single vector instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(16))]
+pub(crate) struct Light([f32; 4]);
+
+impl Light {
+    pub(crate) const fn new(red: f32, green: f32, blue: f32) -> Self {
+        Self([red, green, blue, 0.0])
+    }
+
+    #[inline]
+    pub(crate) const fn gray(level: f32) -> Self {
+        Self([level; 4])
+    }
+
+    /// What an LED gives. Its values are duty cycles, so they are linear already.
+    pub(crate) fn of_led(color: Color) -> Self {
+        let [red, green, blue] = color.0.map(|channel| f32::from(channel) / 255.0);
+        Self::new(red, green, blue)
+    }
+
+    pub(crate) fn from_srgb(color: [u8; 3]) -> Self {
+        let [red, green, blue] = color.map(|channel| match f32::from(channel) / 255.0 {
+            encoded @ ..0.040_45 => encoded / 12.92,
+            encoded => ((encoded + 0.055) / 1.055).powf(2.4),
+        });
+        Self::new(red, green, blue)
+    }
+
+    /// The strongest of the three.
+    pub(crate) fn peak(self) -> f32 {
+        self.0[0].max(self.0[1]).max(self.0[2])
+    }
+
+    /// This, with `part` of it covered by `other`.
+    #[must_use]
+    pub(crate) fn mix(self, other: Self, part: f32) -> Self {
+        self * (1.0 - part) + other * part
+    }
+
+    /// As a screen shows it.
+    #[inline]
+    pub(crate) fn to_srgb(self) -> Rgb888 {
+        let table = &*TO_SRGB;
+        let encode = |linear: f32| {
+            let step = (linear * (STEPS - 1) as f32 + 0.5) as i32;
+            table[step.clamp(0, STEPS as i32 - 1) as usize]
+        };
+        Rgb888::new(encode(self.0[0]), encode(self.0[1]), encode(self.0[2]))
+    }
+}
+
+impl Add for Light {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, Self(other): Self) -> Self {
+        let Self(own) = self;
+        Self([
+            own[0] + other[0],
+            own[1] + other[1],
+            own[2] + other[2],
+            own[3] + other[3],
+        ])
+    }
+}
+
+impl Mul<f32> for Light {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f32) -> Self {
+        let Self(own) = self;
+        Self([
+            own[0] * factor,
+            own[1] * factor,
+            own[2] * factor,
+            own[3] * factor,
+        ])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_srgb_value_comes_back_from_linear_light() {
+        for value in 0..=255 {
+            let back = Light::from_srgb([value; 3]).to_srgb();
+            assert_eq!(back, Rgb888::new(value, value, value));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The EEPROM as a raw image on disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use firmware_core::mock::EepromModel;
+
+use crate::files;
+
+/// The contents of an EEPROM.
+pub(crate) type EepromImage = [u8; EepromModel::SIZE];
+
+/// An image that this simulator alone may write.
+pub(crate) struct EepromFile {
+    file: File,
+    path: PathBuf,
+    saved_writes: u64,
+}
+
+impl EepromFile {
+    /// Reads the image, creating a blank one if there is none. The file comes with it unless
+    /// another simulator has it.
+    pub(crate) fn open(path: &Path) -> Result<(EepromImage, Option<Self>)> {
+        Self::try_open(path).with_context(|| format!("cannot use {} as the EEPROM", path.display()))
+    }
+
+    fn try_open(path: &Path) -> Result<(EepromImage, Option<Self>)> {
+        if path.symlink_metadata().is_err() {
+            create_blank(path)?;
+        }
+        let metadata = fs::metadata(path)?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        ensure!(
+            metadata.len() == EepromModel::SIZE as u64,
+            "it has {} bytes, and a raw image has exactly {}",
+            metadata.len(),
+            EepromModel::SIZE
+        );
+        let mut file = File::options().read(true).write(true).open(path)?;
+        let ours = files::claim(&file)?;
+        let mut image = EepromModel::BLANK;
+        match file.read_exact(&mut image) {
+            // On Windows another's lock keeps readers out too.
+            Err(_) if !ours => image = EepromModel::BLANK,
+            outcome => outcome?,
+        }
+        let file = ours.then(|| Self {
+            file,
+            path: path.to_owned(),
+            saved_writes: 0,
+        });
+        Ok((image, file))
+    }
+
+    /// Brings the file up to date. One small write in place cannot be torn by killing the process,
+    /// and it keeps the lock, which a rename would lose.
+    pub(crate) fn save(&mut self, eeprom: &EepromModel) -> Result<()> {
+        if self.saved_writes != eeprom.writes() {
+            let written = self
+                .file
+                .rewind()
+                .and_then(|()| self.file.write_all(eeprom.image()));
+            written.with_context(|| files::cannot_write(&self.path))?;
+            self.saved_writes = eeprom.writes();
+        }
+        Ok(())
+    }
+}
+
+fn create_blank(path: &Path) -> io::Result<()> {
+    let mut draft = files::draft_of(path)?;
+    draft.write_all(&EepromModel::BLANK)?;
+    match draft.persist_noclobber(path) {
+        // If another simulator was quicker, the lock decides.
+        Err(refusal) if refusal.error.kind() != io::ErrorKind::AlreadyExists => Err(refusal.error),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,5 @@
+//! The `simulator` command.
+
+fn main() -> std::process::ExitCode {
+    simulator::main()
+}
