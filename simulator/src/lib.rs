@@ -7,6 +7,9 @@
 //! Every input is an `Action` applied to a `Rig`, which is a machine with its instruments. A script
 //! drives the rig in simulated time; a `Session` drives it in real time, for a view or for none.
 
+#[cfg(feature = "avr")]
+pub mod avr;
+
 mod action;
 mod camera;
 mod cli;

@@ -39,7 +39,7 @@ impl Firmware {
     pub(crate) fn start(&self, hardware: Hardware, gdb: Option<u16>) -> Result<Processor> {
         let mut machine = Box::new(crate::avr::AvrMachine::new(&self.0, hardware)?);
         if let Some(port) = gdb {
-            machine.serve_gdb(port)?;
+            let port = machine.serve_gdb(port)?;
             crate::console::say(&format!("Debugger: target remote 127.0.0.1:{port}"));
         }
         let ours = self.is_ours();

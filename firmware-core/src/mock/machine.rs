@@ -1,9 +1,11 @@
 //! A microcontroller, real firmware included, that drives the models.
 
 use std::cell::RefMut;
+use std::vec::Vec;
 
 use super::{Hardware, MILLISECOND, Nanos, Panel};
 use crate::Cell;
+use crate::protocol::{Decoder, ErrorCode, Reply, Request};
 
 /// Something that plays the box's microcontroller, in simulated time.
 ///
@@ -52,5 +54,25 @@ pub trait Machine {
     /// Presses a button: 50 ms down, 50 ms up.
     fn press(&mut self, cell: Cell) {
         self.hold(cell, 50);
+    }
+
+    /// Sends `request` once, and runs until it is answered with a body or refused. `None` if no
+    /// reply comes within two seconds.
+    fn ask(&mut self, request: Request<'_>) -> Option<Result<Vec<u8>, ErrorCode>> {
+        let wire: Vec<u8> = request.to_packet(1).into_wire().collect();
+        self.hardware().send(&wire);
+        let mut decoder = Decoder::new();
+        for _ in 0..2_000 {
+            self.wait(1);
+            for byte in self.hardware().serial().take_received() {
+                if decoder.push(byte) == Some(Ok(())) {
+                    return match Reply::parse(decoder.packet())?.1 {
+                        Reply::Done { body, .. } => Some(Ok(body.to_vec())),
+                        Reply::Refused(code) => Some(Err(code)),
+                    };
+                }
+            }
+        }
+        None
     }
 }

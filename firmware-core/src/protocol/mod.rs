@@ -37,3 +37,11 @@ pub const REMOTE_LEASE_MS: u16 = 2_000;
 
 /// The bit of a packet's second byte that makes it a reply.
 const REPLY: u8 = 0x80;
+
+/// Whether `flash`, the contents of a chip or an image file, holds a build of this firmware that
+/// speaks this [`VERSION`]: the start of its [`Greeting`] is in there.
+pub fn is_our_firmware(flash: &[u8]) -> bool {
+    let mut start = [0; 4];
+    Greeting::OURS.copy_to(0, &mut start);
+    flash.windows(start.len()).any(|bytes| bytes == start)
+}
