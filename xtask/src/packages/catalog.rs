@@ -1,0 +1,164 @@
+//! What each job needs. The package names are for apt, dnf, pacman and Homebrew, in that order.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::Stdio;
+
+use super::Need;
+use crate::shell::{Run, command, is_on_path};
+
+macro_rules! program {
+    ($name:literal, $packages:expr) => {
+        Need {
+            what: $name,
+            is_present: || is_on_path($name),
+            packages: $packages,
+        }
+    };
+}
+
+macro_rules! library {
+    ($name:literal, $packages:expr) => {
+        Need {
+            what: $name,
+            is_present: || has_library($name),
+            packages: $packages,
+        }
+    };
+}
+
+const PKG_CONFIG: Need = program!(
+    "pkg-config",
+    ["pkg-config", "pkgconf-pkg-config", "pkgconf", "pkgconf"]
+);
+
+pub(crate) const WINDOW: &[Need] = &[Need {
+    what: "SDL2",
+    // Windows has no pkg-config to ask, so the linker has the last word there.
+    is_present: || cfg!(windows) || has_library("sdl2"),
+    packages: [
+        "libsdl2-dev pkg-config",
+        "SDL2-devel pkgconf-pkg-config",
+        "sdl2-compat pkgconf",
+        "sdl2 pkgconf",
+    ],
+}];
+
+pub(crate) const AVR_BUILD: &[Need] = &[
+    program!(
+        "avr-gcc",
+        [
+            "gcc-avr",
+            "avr-gcc avr-gcc-c++",
+            "avr-gcc",
+            "osx-cross/avr/avr-gcc"
+        ]
+    ),
+    program!(
+        "avr-objcopy",
+        [
+            "binutils-avr",
+            "avr-binutils",
+            "avr-binutils",
+            "osx-cross/avr/avr-binutils"
+        ]
+    ),
+    Need {
+        what: "avr-libc",
+        is_present: || compiles("avr-gcc -mmcu=atmega328p -xc", "#include <avr/io.h>"),
+        packages: ["avr-libc", "avr-libc", "avr-libc", ""],
+    },
+];
+
+pub(crate) const EMULATOR: &[Need] = &[
+    PKG_CONFIG,
+    program!("make", ["make", "make", "make", "make"]),
+    library!(
+        "libelf",
+        ["libelf-dev", "elfutils-libelf-devel", "libelf", "libelf"]
+    ),
+    library!("zlib", ["zlib1g-dev", "zlib-devel", "zlib", "zlib"]),
+    library!("libzstd", ["libzstd-dev", "libzstd-devel", "zstd", "zstd"]),
+    Need {
+        what: "libclang",
+        is_present: has_libclang,
+        packages: ["libclang-dev", "clang-devel", "clang", "llvm"],
+    },
+];
+
+pub(crate) const FLASHING: &[Need] = &[program!("avrdude", ["avrdude"; 4])];
+
+pub(crate) const VIRTUAL_DISPLAY: &[Need] = &[
+    program!(
+        "Xvfb",
+        ["xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb", ""]
+    ),
+    program!("xdotool", ["xdotool"; 4]),
+];
+
+pub(crate) const TEST_TOOLS: &[Need] = &[
+    program!("sigrok-cli", ["sigrok-cli"; 4]),
+    program!(
+        "avr-gdb",
+        ["gdb-avr", "avr-gdb", "avr-gdb", "osx-cross/avr/avr-gdb"]
+    ),
+    Need {
+        what: "the Arduino AVR core",
+        is_present: || {
+            let default = "/usr/share/arduino/hardware/arduino/avr".into();
+            Path::new(&std::env::var_os("ARDUINO_AVR_CORE").unwrap_or(default))
+                .join("cores")
+                .is_dir()
+        },
+        packages: ["arduino-core-avr", "", "", ""],
+    },
+];
+
+pub(crate) const PEERS: &[Need] = &[
+    program!("g++", ["g++", "gcc-c++", "gcc", "gcc"]),
+    Need {
+        what: "M4RI",
+        is_present: || compiles("g++ -xc++", "#include <m4ri/m4ri.h>"),
+        packages: ["libm4ri-dev", "m4ri-devel", "m4ri", "m4ri"],
+    },
+    Need {
+        what: "NTL",
+        is_present: || compiles("g++ -xc++", "#include <NTL/GF2X.h>"),
+        packages: ["libntl-dev", "ntl-devel", "ntl", "ntl"],
+    },
+];
+
+fn has_library(name: &str) -> bool {
+    command("pkg-config --exists").arg(name).succeeds()
+}
+
+fn compiles(compiler: &str, source: &str) -> bool {
+    let mut compiler = command(&format!("{compiler} -fsyntax-only -"));
+    let Ok(mut child) = compiler.stdin(Stdio::piped()).stderr(Stdio::null()).spawn() else {
+        return false;
+    };
+    let fed = child
+        .stdin
+        .take()
+        .is_some_and(|mut input| writeln!(input, "{source}").is_ok());
+    child.wait().is_ok_and(|status| status.success()) && fed
+}
+
+/// Looks where bindgen will. Debian's development package is the one that brings the built-in headers.
+fn has_libclang() -> bool {
+    let mut folders = vec![Path::new("/usr/lib").to_owned(), "/usr/lib64".into()];
+    let llvm = Path::new("/usr/lib")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    folders.extend(
+        llvm.filter(|entry| entry.file_name().to_string_lossy().starts_with("llvm"))
+            .map(|entry| entry.path().join("lib")),
+    );
+    cfg!(target_os = "macos")
+        || std::env::var_os("LIBCLANG_PATH").is_some()
+        || folders
+            .iter()
+            .any(|folder| folder.join("libclang.so").exists())
+}
