@@ -1,7 +1,7 @@
 //! Ctrl-C and other signals. They end the process at once, except while a [`Catch`] is alive.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
@@ -30,22 +30,29 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     flags
 });
 
+/// How many are alive, on any thread.
+static CATCHES: Mutex<usize> = Mutex::new(0);
+
 /// While this lives, a signal only makes [`check`] fail, so that there is time to tidy up.
-pub(crate) struct Catch {
-    was_fatal: bool,
-}
+pub(crate) struct Catch(());
 
 impl Catch {
     pub(crate) fn new() -> Self {
-        let was_fatal = FLAGS.fatal.swap(false, SeqCst);
-        Self { was_fatal }
+        count_catches(1);
+        Self(())
     }
 }
 
 impl Drop for Catch {
     fn drop(&mut self) {
-        FLAGS.fatal.store(self.was_fatal, SeqCst);
+        count_catches(-1);
     }
+}
+
+fn count_catches(change: isize) {
+    let mut catches = CATCHES.lock().unwrap_or_else(PoisonError::into_inner);
+    *catches = catches.saturating_add_signed(change);
+    FLAGS.fatal.store(*catches == 0, SeqCst);
 }
 
 /// Fails once a signal has been caught.

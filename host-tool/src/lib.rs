@@ -1,11 +1,42 @@
 //! Talks to the Lights Out Arcade Box over its serial line, and is the `host-tool` command.
+//!
+//! [`run`] is the whole command. To drive a box from a program of your own, implement
+//! [`link::Transport`] for your line to it:
+//!
+//! ```
+//! use firmware_core::Board;
+//! use host_tool::LevelPack;
+//! use host_tool::link::{Client, Transport};
+//!
+//! fn upload(line: impl Transport) -> Result<(), Box<dyn std::error::Error>> {
+//!     let pack = LevelPack {
+//!         name: "STARTER".parse()?,
+//!         levels: vec![Board(0xA0A0), Board(0x9669)],
+//!     };
+//!     Client::connect(line)?.upload_levels(&pack, |_progress| {})?;
+//!     Ok(())
+//! }
+//! ```
 #![allow(dead_code)]
 
+pub mod link;
+
 mod cli;
+mod commands;
+mod contact_sheet;
+mod editor;
 mod error;
 mod files;
+mod flash;
+mod formats;
 mod interrupt;
+mod light;
 mod output;
+mod pack;
+mod port;
 mod screen;
+mod selftest;
+mod symmetry;
 
 pub use cli::run;
+pub use pack::LevelPack;

@@ -33,6 +33,11 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
     print(escape(&json, |code| format!("\\u{code:04x}")))
 }
 
+/// Prints a command's result: `value` with `--json`, and otherwise `text`.
+pub(crate) fn report(json: bool, value: &impl Serialize, text: impl Display) -> Result<()> {
+    if json { print_json(value) } else { print(text) }
+}
+
 /// A line on standard error, cleaned.
 pub(crate) fn note(message: impl Display) {
     // With standard error closed there is nobody left to tell.
@@ -101,9 +106,14 @@ pub(crate) fn progress_bar(message: &'static str, len: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// Whether there is a terminal to ask questions on.
+pub(crate) fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
 /// Asks for a line. `None` if there is no terminal to ask on.
 pub(crate) fn ask(question: impl Display) -> Option<String> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+    if !can_ask() {
         return None;
     }
     write!(io::stderr(), "{} ", clean(&question.to_string())).ok()?;

@@ -1,5 +1,6 @@
 //! The full-screen terminal. It is put back as it was on return, on a panic and on a signal.
 
+mod buttons;
 mod canvas;
 
 use std::io::{self, IsTerminal, Write};
@@ -11,6 +12,7 @@ use std::{panic, thread};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::{cursor, execute, queue, style, terminal};
 
+pub(crate) use buttons::{ButtonGrid, Look};
 pub(crate) use canvas::Canvas;
 
 use crate::error::{Error, Result};

@@ -1,0 +1,280 @@
+//! Backups: all that a box stores, as TOML that says nothing of where it is stored.
+
+use firmware_core::protocol::checksum;
+use firmware_core::{
+    BUILT_IN_LEVELS, BUILT_IN_SCHEMES, MAX_LEVELS, MAX_SCHEMES, Mark, Pack, Profile, Scheme,
+    SchemeChoice,
+};
+use serde::{Deserialize, Serialize};
+
+use super::colors::{PaletteText, SchemeText};
+use super::{Kind, Problem, Source, levels, quote};
+use crate::LevelPack;
+use crate::error::Result;
+use crate::link::Contents;
+
+pub(super) const FORMAT: &str = "lights-out-backup";
+const VERSION: u32 = 1;
+
+/// The same in every version.
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
+/// Version 1. The checksum covers these fields in this order, so they must never change.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    format: String,
+    version: u32,
+    checksum: String,
+    settings: Settings,
+    progress: BothPacks,
+    levels: Option<Levels>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    scheme: Vec<SchemeText>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    pack: String,
+    scheme: String,
+    led_brightness: u8,
+    display_brightness: u8,
+    custom_colors: Option<PaletteText>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BothPacks {
+    built_in: PackProgress,
+    uploaded: PackProgress,
+}
+
+/// Levels are numbered from 1, as on the display.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PackProgress {
+    pub(crate) level: usize,
+    /// The perfect ones too.
+    pub(crate) solved: Vec<usize>,
+    pub(crate) perfect: Vec<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Levels {
+    name: String,
+    boards: Vec<String>,
+}
+
+pub(crate) fn load(source: &Source) -> Result<Contents> {
+    source.parse(Kind::Backup, |text, _| parse(text))
+}
+
+pub(crate) fn write(contents: &Contents) -> String {
+    let toml = toml::to_string(&Document::of(contents)).expect("the document is valid TOML");
+    format!("# A Lights Out Arcade Box. Put it back with `host-tool restore FILE`.\n{toml}")
+}
+
+pub(super) fn parse(text: &str) -> Result<Contents, Problem> {
+    if Kind::marked_in(text) != Some(Kind::Backup) {
+        let cause = format!("this is not a backup: it lacks the line format = \"{FORMAT}\"");
+        return Err(Problem::in_file(cause));
+    }
+    let damaged = |mut problem: Problem| {
+        problem.cause.insert_str(0, "the backup is damaged: ");
+        problem
+    };
+    let malformed = |error| damaged(Problem::from_toml(text, &error));
+    let Header { version } = toml::from_str(text).map_err(malformed)?;
+    if version != VERSION {
+        return Err(Problem::in_file(format!(
+            "the backup has version {version}, and this program reads version {VERSION}; \
+             update host-tool"
+        )));
+    }
+    let document: Document = toml::from_str(text).map_err(malformed)?;
+    document
+        .contents()
+        .map_err(|cause| damaged(Problem::in_file(cause)))
+}
+
+pub(crate) fn spell_pack(pack: Pack) -> &'static str {
+    match pack {
+        Pack::BuiltIn => "built-in",
+        Pack::Uploaded => "uploaded",
+    }
+}
+
+fn spell_scheme(choice: SchemeChoice) -> String {
+    match choice {
+        SchemeChoice::BuiltIn(index) => format!("built-in {}", index + 1),
+        SchemeChoice::Uploaded(index) => format!("uploaded {}", index + 1),
+        SchemeChoice::Custom => "custom".into(),
+    }
+}
+
+impl Document {
+    fn of(contents: &Contents) -> Self {
+        let profile = &contents.profile;
+        let mut document = Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            checksum: String::new(),
+            settings: Settings {
+                pack: spell_pack(profile.pack()).into(),
+                scheme: spell_scheme(profile.scheme()),
+                led_brightness: profile.led_brightness(),
+                display_brightness: profile.display_brightness(),
+                custom_colors: profile.custom_palette().map(PaletteText::from),
+            },
+            progress: BothPacks {
+                built_in: PackProgress::of(profile, Pack::BuiltIn, BUILT_IN_LEVELS.into()),
+                uploaded: PackProgress::of(profile, Pack::Uploaded, contents.uploaded_levels()),
+            },
+            levels: contents.pack.as_ref().map(|pack| Levels {
+                name: pack.name.to_string(),
+                boards: pack
+                    .levels
+                    .iter()
+                    .map(|board| format!("0x{board}"))
+                    .collect(),
+            }),
+            scheme: contents.schemes.iter().map(SchemeText::from).collect(),
+        };
+        // Of the values rather than the text, so that line ends, spacing and comments may change.
+        let values = serde_json::to_vec(&document).expect("the document is valid JSON");
+        document.checksum = format!("{:04X}", checksum(&values));
+        document
+    }
+
+    fn contents(&self) -> Result<Contents, String> {
+        if self.scheme.len() > MAX_SCHEMES.into() {
+            return Err(format!("it has more than {MAX_SCHEMES} schemes"));
+        }
+        let mut contents = Contents {
+            pack: self.levels.as_ref().map(Levels::pack).transpose()?,
+            schemes: self.scheme.iter().map(scheme).collect::<Result<_, _>>()?,
+            profile: self.settings.profile()?,
+        };
+        for (progress, pack, levels) in [
+            (
+                &self.progress.built_in,
+                Pack::BuiltIn,
+                BUILT_IN_LEVELS.into(),
+            ),
+            (
+                &self.progress.uploaded,
+                Pack::Uploaded,
+                contents.uploaded_levels(),
+            ),
+        ] {
+            progress.apply(&mut contents.profile, pack, levels)?;
+        }
+        if !contents.is_consistent() {
+            return Err(
+                "a setting is out of range, or names a pack or scheme that is missing".into(),
+            );
+        }
+        let expected = Self::of(&contents).checksum;
+        if !self.checksum.trim().eq_ignore_ascii_case(&expected) {
+            return Err(format!(
+                "its checksum does not match, so something was changed or cut off; \
+                 if you edited it on purpose, write checksum = \"{expected}\""
+            ));
+        }
+        Ok(contents)
+    }
+}
+
+fn scheme(text: &SchemeText) -> Result<Scheme, String> {
+    let fail = |cause| format!("scheme {}: {cause}", quote(&text.name));
+    Ok(Scheme {
+        name: text
+            .name
+            .parse()
+            .map_err(|error| fail(format!("{error}")))?,
+        palette: text.palette.parse().map_err(fail)?,
+    })
+}
+
+impl Levels {
+    fn pack(&self) -> Result<LevelPack, String> {
+        if !(1..=MAX_LEVELS.into()).contains(&self.boards.len()) {
+            return Err(format!("a pack has 1 to {MAX_LEVELS} levels"));
+        }
+        let boards = self
+            .boards
+            .iter()
+            .map(|word| levels::parse_board(word.trim()));
+        Ok(LevelPack {
+            name: self
+                .name
+                .parse()
+                .map_err(|error| format!("levels: {error}"))?,
+            levels: boards.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl Settings {
+    fn profile(&self) -> Result<Profile, String> {
+        let is = |spelled: &str, text: &str| spelled.eq_ignore_ascii_case(text.trim());
+        let mut packs = [Pack::BuiltIn, Pack::Uploaded].into_iter();
+        let pack = packs.find(|&pack| is(spell_pack(pack), &self.pack));
+        let scheme = (0..BUILT_IN_SCHEMES)
+            .map(SchemeChoice::BuiltIn)
+            .chain((0..MAX_SCHEMES).map(SchemeChoice::Uploaded))
+            .chain([SchemeChoice::Custom])
+            .find(|&choice| is(&spell_scheme(choice), &self.scheme));
+
+        let mut profile = Profile::default();
+        profile.set_pack(pack.ok_or_else(|| format!("there is no pack {}", quote(&self.pack)))?);
+        profile.set_scheme(
+            scheme.ok_or_else(|| format!("there is no scheme {}", quote(&self.scheme)))?,
+        );
+        profile.set_led_brightness(self.led_brightness);
+        profile.set_display_brightness(self.display_brightness);
+        if let Some(palette) = &self.custom_colors {
+            let palette = palette
+                .parse()
+                .map_err(|cause| format!("custom_colors: {cause}"))?;
+            profile.set_custom_palette(palette);
+        }
+        Ok(profile)
+    }
+}
+
+impl PackProgress {
+    pub(crate) fn of(profile: &Profile, pack: Pack, levels: usize) -> Self {
+        let at_least = |mark| {
+            let indices = (0..MAX_LEVELS).take(levels);
+            let marked = indices.filter(|&index| profile.mark(pack, index) >= mark);
+            marked.map(|index| usize::from(index) + 1).collect()
+        };
+        Self {
+            level: usize::from(profile.level(pack)) + 1,
+            solved: at_least(Mark::Solved),
+            perfect: at_least(Mark::Perfect),
+        }
+    }
+
+    fn apply(&self, profile: &mut Profile, pack: Pack, levels: usize) -> Result<(), String> {
+        let index = |number: usize, last: usize| {
+            let index = number.checked_sub(1).filter(|_| number <= last);
+            let index = index.and_then(|index| u8::try_from(index).ok());
+            index.ok_or_else(|| format!("the {} pack has no level {number}", spell_pack(pack)))
+        };
+        // A player who has finished the pack is one past its end.
+        profile.set_level(pack, index(self.level, levels + 1)?);
+        for (numbers, mark) in [(&self.solved, Mark::Solved), (&self.perfect, Mark::Perfect)] {
+            for &number in numbers {
+                profile.set_mark(pack, index(number, levels)?, mark);
+            }
+        }
+        Ok(())
+    }
+}

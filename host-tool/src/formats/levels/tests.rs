@@ -1,0 +1,272 @@
+use super::*;
+
+const MATRIX: &str = "d808e4047202b1018d804e4027201b1008d804e4027201b1808d404e2027101b";
+
+/// The boards in hex, or the error.
+fn read(text: &str) -> String {
+    match parse(text, &mut Vec::new()) {
+        Ok(file) => {
+            let boards = file.levels.iter().map(|level| level.board.to_string());
+            boards.collect::<Vec<_>>().join(" ")
+        }
+        Err(problem) => problem.to_string(),
+    }
+}
+
+/// In these tables `|` is a line break.
+#[track_caller]
+fn assert_reads(cases: &[(&str, &str)]) {
+    let wrong = cases.iter().filter_map(|&(text, expected)| {
+        let got = read(&text.replace('|', "\n"));
+        let right = got == expected || expected.starts_with("line") && got.starts_with(expected);
+        (!right).then(|| format!("\n{text}\n  gave {got}\n  not  {expected}"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn every_form_reads_as_the_clean_file() {
+    let flip_ids = format!("4x4:{MATRIX},a0a0|4X4:{MATRIX},0E63");
+    let flip_table = format!("n,board|1,\"4x4:{MATRIX},a0a0\"|2,0E63");
+    let forms = [
+        "0xA0A0|0x0E63",
+        "|\t0Xa0a0  ||  0xE63\t|",
+        "a0a0 0e63",
+        "A0A0,0E63,",
+        "A0A0; 0E63 # 0xFFFF // 0xFFFF",
+        "name: STARTER|// a comment|0xA0A0#1|0x0E63//2",
+        "1010000010100000|0b0000111001100011",
+        "1010 0000 1010 0000|0000 1110 0110 0011",
+        "1010/0000/1010/0000 0b0000_1110_0110_0011",
+        "1 0 1 0 0 0 0 0 1 0 1 0 0 0 0 0|0xE63",
+        "O.O.|....|O.O.|....||....|OOO.|.OO.|..OO",
+        "x-x-|----|x-x-|----|____|***_|_**_|__**",
+        "#.#.|....|#.#.|....||....|###.|.##.|..##",
+        "# . # .|. . . .|# . # .|. . . .|# ---|. . . .|# # # .|. # # .|. . # #",
+        "#.#. # top|.... // second|#.#.  # 3|....#last|0xE63",
+        "1010|0000|1010|0000||0000|1110|0110|0011",
+        "1\t0\t1\t0|0 0 0 0|1,0,1,0|0;0;0;0|0xE63",
+        "O.O.||....||O.O.||....||0xE63",
+        "X0X0|0000|X0X0|0000|0xE63",
+        "const uint16_t levels[] PROGMEM = {0xA0A0, 0x0E63};",
+        "#include <a.h>|/* 0xFFFF|   O..O */|prog_uint16_t levels[32] =|{|  0xA0A0u, /* x */|  B0000111001100011|};|int n = 32;",
+        "const LEVELS: [u16; 2] = [0xA0A0, 0x0E63];",
+        "board|A0A0|0E63",
+        "level,board,par|1,A0A0,4|2,0x0E63,7",
+        "sep=;|My levels;;|;;|#; Board ;Note|1;\"A0A0\";\"a;b|c\"|;;|2;'0E63;",
+        "name\tboard|one\tA0A0|two\t=\"0E63\"",
+        "# level, board|0xA0A0|0xE63",
+        "My favourite levels|A0A0|0E63",
+        "Spirals|=======|A0A0|0E63",
+        "Best of 2024, pack 2|A0A0|0E63",
+        "EASY|A0A0|0E63",
+        "##########|##### Title|#### Section|#-------|A0A0|0E63",
+        &flip_ids,
+        &flip_table,
+    ];
+    assert_reads(&forms.map(|form| (form, "A0A0 0E63")));
+}
+
+#[test]
+fn the_rest_of_the_file_decides_between_hex_and_rows() {
+    let ambiguous = "line 1: `1010` is ambiguous";
+    assert_reads(&[
+        ("A0A0|1010|0101|1100|0011", "A0A0 1010 0101 1100 0011"),
+        ("1010|4422", "1010 4422"),
+        ("0xA0A0||1010", "A0A0 1010"),
+        ("1010 0101|A0A0", "1010 0101 A0A0"),
+        ("1010 0101 1100 0011|A0A0", "1010 0101 1100 0011 A0A0"),
+        ("board|1010|0101|1100|0011", "1010 0101 1100 0011"),
+        ("0x10|0x01|0x11|0x10", "0010 0001 0011 0010"),
+        ("1010|0101|1100|0011||O...|....|....|....", "A5C3 8000"),
+        ("1010|0101|1100|0011||1111|0001|0001|0001", "A5C3 F111"),
+        ("1010|0101|1100|0000|A0A0", "A5C0 A0A0"),
+        ("1010|0101|11..|0011", "A5C3"),
+        ("1010", ambiguous),
+        ("1010|0101|1100", ambiguous),
+        ("1010|0101|1100|0011", ambiguous),
+        ("1010|0101|1100|0011||A0A0", ambiguous),
+        ("1010|0101|1100||0xA0A0", ambiguous),
+        ("1010||0101||1100||0011||0xA0A0", ambiguous),
+        (
+            "1010 0101 1100 0011",
+            "line 1: `1010 0101 1100 0011` is ambiguous",
+        ),
+    ]);
+}
+
+#[test]
+fn a_mistyped_first_level_is_not_a_title() {
+    let slips = [
+        "A0AG",
+        "AOAO",
+        "aoao",
+        "A0A",
+        "A0A0A",
+        "0xA0AZ",
+        "OxA0A0",
+        "xA0A0",
+        "EEEW",
+        "ZZZZ",
+        "A0GG",
+        "O..",
+        "O.,O",
+        "OO.Q",
+        "O...O",
+        "1. A0A0",
+        "Level 1: A0A0",
+        "A0AG easy one",
+        "first O..O",
+        "101000001010000",
+        "0.00E+00",
+        "ＡＯＡ０",
+        "levels = 0xA0A0;",
+    ];
+    for slip in slips {
+        assert_reads(&[(&format!("{slip}|0xF99F"), "line 1: ")]);
+    }
+}
+
+#[test]
+fn a_fault_is_named_with_its_line() {
+    let incomplete = "line 2: the picture that starts here is incomplete";
+    let plane = "4x4:c800e400720031008c804e402720131008c804e402720131008c004e00270013,a0a0";
+    assert_reads(&[
+        ("A0A0|Hard ones|F99F", "line 2: `Hard` is not a level"),
+        ("A0A0|0x0000", "line 2: `0x0000`: the board is dark"),
+        ("A0A0|0000", "line 2: `0000`: the board is dark"),
+        ("0000", "line 1: `0000`: the board is dark"),
+        ("|....|....|....|....", "line 2: the board is dark"),
+        ("0x1A0A0", "line 1: `0x1A0A0` has 5 hex digits"),
+        ("A0A0|E63", "line 2: `E63` is too short"),
+        ("1,A0A0,4", "line 1: `1` is too short"),
+        ("|O..O|.OO.|.OO.", incomplete),
+        ("|O..O|.OO.|.OO.|0xA0A0|O..O", incomplete),
+        ("|O..O|.OO.|.OO.||O..O|.OO.|.OO.|O..O|O..O", incomplete),
+        ("O..O#|.OO.|.OO.|O..O", "line 1: `O..O#` has 5 cells"),
+        (
+            "O..O #..#|.OO.|.OO.|O..O",
+            "line 1: `O..O #..#` has 8 cells",
+        ),
+        (
+            "XOOX|OXXO|OXXO|XOOX",
+            "line 1: every mark in this picture means lit",
+        ),
+        (
+            "A0A0|0.00E+00",
+            "line 2: `0.00E+00` is a spreadsheet's damage",
+        ),
+        (
+            "n;board||1;0,00E+00",
+            "line 3: `0,00E+00` is a spreadsheet's damage",
+        ),
+        (
+            "board|0,00E+00",
+            "line 2: `00E+00` is a spreadsheet's damage",
+        ),
+        ("n,board|1,660", "line 2: `660` is too short"),
+        ("n,board|1,A0A0|2,", "line 3: the `board` column is empty"),
+        ("board|A0A0,F99F", "line 2: `F99F` is under no heading"),
+        ("A0A0|board|F99F", "line 1: `A0A0` looks like a level"),
+        (
+            "board,note|A0A0,\"oops|F99F,x",
+            "line 2: a quote that opens here",
+        ),
+        ("int a[] = {|4422 };", "line 2: `4422` is decimal in C"),
+        (
+            "int a[] = {0xA0A0};|int b[] = {0xD808};",
+            "line 2: this is a second array",
+        ),
+        (
+            "int a[] = {|0xA0A0, 0xF9",
+            "line 2: the array has no closing brace",
+        ),
+        (
+            "A0A0 /* oops|F99F",
+            "line 1: this /* comment is never closed",
+        ),
+        (
+            "name: MUCH TOO LONG|A0A0",
+            "line 1: `MUCH TOO LONG`: the name has 13",
+        ),
+        ("name: CAFÉ|A0A0", "line 1: `CAFÉ`: the display cannot show"),
+        ("2x2:edb7,9", "line 1: this Flip ID is not for the box"),
+        (plane, "line 1: this Flip ID is not for the box"),
+        (&"A0A0|".repeat(130), "line 129: too many levels: 130"),
+    ]);
+}
+
+#[test]
+fn whatever_is_passed_over_gets_a_warning() {
+    for (text, warning) in [
+        ("Spirals\nA0A0", "line 1: `Spirals` is taken as a title"),
+        ("A0A0\n#...#", "line 2: `#...#` has 5 cells"),
+        (
+            "n,board\n#1,A0A0",
+            "line 2: the row of A0A0 is taken as a comment",
+        ),
+        (
+            "name: A\nA0A0\nname: B",
+            "line 3: the pack is already called A",
+        ),
+    ] {
+        let mut warnings = Vec::new();
+        parse(text, &mut warnings).unwrap();
+        assert!(warnings[0].to_string().starts_with(warning), "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_name_from_a_file_s_name_is_shortened_with_a_notice() {
+    for (path, name, noticed) in [
+        ("a/spirals.txt", "SPIRALS", false),
+        ("my-best-levels.txt", "MY-BEST-", true),
+        ("größe.txt", "GRE", true),
+        ("уровни.txt", "LEVELS", true),
+        ("-", "LEVELS", true),
+    ] {
+        let (got, notice) = LevelFile::default().name_or_default(Path::new(path));
+        assert_eq!((got.as_str(), notice.is_some()), (name, noticed));
+    }
+}
+
+const COMMENTED: &str = "\
+# About the pack
+name: DEMO  # its name
+
+# The easy one
+0xA0A0  # par 4
+
+// A cross
+O..O  # top
+.OO.
+.OO.
+O..O
+
+# The end
+";
+
+#[test]
+fn a_tidy_file_is_written_as_it_was_read() {
+    assert_eq!(
+        parse(COMMENTED, &mut Vec::new()).unwrap().to_string(),
+        COMMENTED
+    );
+}
+
+#[test]
+fn comments_follow_their_level_and_outlive_it() {
+    let mut file = parse(COMMENTED, &mut Vec::new()).unwrap();
+    file.set_board(0, Board(0xDCAC));
+    file.levels.swap(0, 1);
+    assert!(
+        file.to_string()
+            .ends_with("O..O\n\n# The easy one\n0xDCAC  # par 5\n\n# The end\n")
+    );
+    file.remove(0);
+    assert!(
+        file.to_string()
+            .contains("// A cross\n# top\n\n# The easy one\n0xDCAC")
+    );
+}

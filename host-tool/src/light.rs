@@ -1,0 +1,25 @@
+//! The colors of the box's LEDs, and how they look on a screen.
+
+use firmware_core::{Board, Cell, Color, Palette, Scheme};
+
+/// The colors of a box that has not been given others.
+pub(crate) fn default_palette() -> Palette {
+    let first = Scheme::built_in().next();
+    first.expect("there are built-in schemes").palette
+}
+
+/// The sixteen lights of a game on `board`, with `hints` showing.
+pub(crate) fn frame_lights(palette: Palette, board: Board, hints: Board) -> [Color; 16] {
+    std::array::from_fn(|index| match Cell::from_index(index as u8) {
+        cell if hints.contains(cell) => palette.hint,
+        cell if board.contains(cell) => palette.lit,
+        _ => palette.unlit,
+    })
+}
+
+/// LED values are linear light, and screens take sRGB.
+pub(crate) fn to_srgb(color: Color) -> [u8; 3] {
+    color
+        .0
+        .map(|linear| ((f32::from(linear) / 255.0).powf(1.0 / 2.2) * 255.0).round() as u8)
+}

@@ -1,0 +1,45 @@
+//! How talking to a box can fail.
+
+use std::io;
+
+use firmware_core::protocol::{ErrorCode, VERSION};
+
+/// Why a [`Client`](super::Client) call failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LinkError {
+    /// The transport failed.
+    #[error("the connection was lost: {0}")]
+    Io(#[from] io::Error),
+    /// Nothing greeted us.
+    #[error("no answer from a box")]
+    NoAnswer,
+    /// The box greeted us and then fell silent.
+    #[error("the box stopped answering")]
+    FellSilent,
+    /// The box greets us, but a request never gets through.
+    #[error("too much is lost or damaged on the way to the box")]
+    TooNoisy,
+    /// The box speaks this version of the protocol, which is not ours.
+    #[error("the box speaks protocol version {0}, and this program version {VERSION}")]
+    OtherProtocol(u8),
+    /// The box refused a request.
+    #[error("the box refused: {0}")]
+    Refused(ErrorCode),
+    /// An intact reply made no sense.
+    #[error("the box sent a reply that makes no sense")]
+    BadReply,
+    /// There is more to upload than the box can hold.
+    #[error("there are {count} {what}, and this box holds {limit}")]
+    TooMany {
+        /// Levels or schemes.
+        what: &'static str,
+        /// How many there are.
+        count: usize,
+        /// How many fit.
+        limit: usize,
+    },
+    /// What was read back is not what was written.
+    #[error("what the box stored differs from what was sent")]
+    Mismatch,
+}

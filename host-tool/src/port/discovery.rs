@@ -1,0 +1,222 @@
+//! Which ports there are, and which one is safe to take. Nothing here opens a port: that alone
+//! resets many devices, such as a 3D printer in mid-print.
+
+use std::fmt;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+
+use serde::Serialize;
+use serialport::{SerialPortInfo, SerialPortType};
+
+use crate::error::{Error, Result};
+use crate::{files, output};
+
+/// In the data folder: a line for each adapter that has greeted as a box.
+const KNOWN_BOXES: &str = "known-boxes.txt";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Simulator,
+    /// A USB adapter that has greeted as a box before.
+    Box,
+    Usb,
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Device {
+    pub(crate) port: String,
+    pub(crate) kind: Kind,
+    pub(crate) description: String,
+    /// `vendor:product:serial`, if the adapter has a serial number.
+    usb_id: Option<String>,
+}
+
+impl Device {
+    fn new(port: &str, kind: Kind, description: &str) -> Self {
+        Self {
+            port: port.into(),
+            kind,
+            description: description.into(),
+            usb_id: None,
+        }
+    }
+
+    fn from_system(info: SerialPortInfo, known_boxes: &str) -> Self {
+        let SerialPortType::UsbPort(usb) = info.port_type else {
+            return Self::new(&info.port_name, Kind::Other, "serial port");
+        };
+        let model = format!("{:04x}:{:04x}", usb.vid, usb.pid);
+        let serial = usb.serial_number.filter(|serial| !serial.trim().is_empty());
+        let usb_id = serial.map(|serial| format!("{model}:{}", serial.trim().escape_debug()));
+        let known = known_boxes.lines().any(|id| Some(id) == usb_id.as_deref());
+        let product = usb.product.as_deref().unwrap_or("USB adapter");
+        let note = if known { ", known as a box" } else { "" };
+        Self {
+            port: info.port_name,
+            kind: if known { Kind::Box } else { Kind::Usb },
+            description: format!("{product} {}{note}", usb_id.as_ref().unwrap_or(&model)),
+            usb_id,
+        }
+    }
+
+    /// Lets later runs take this adapter without asking. If that cannot be saved, they ask.
+    pub(super) fn remember_as_box(&self) {
+        if let Some(folder) = files::data_folder() {
+            self.remember_in(&folder);
+        }
+    }
+
+    fn remember_in(&self, folder: &Path) {
+        let Some(id) = &self.usb_id else { return };
+        let known = known_boxes(folder);
+        if !known.lines().any(|line| line == id) && fs::create_dir_all(folder).is_ok() {
+            let lines: Vec<_> = known.lines().chain([id, ""]).collect();
+            files::write_atomically(&folder.join(KNOWN_BOXES), lines.join("\n").as_bytes()).ok();
+        }
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.port)?;
+        if !self.description.is_empty() {
+            write!(f, " ({})", self.description)?;
+        }
+        Ok(())
+    }
+}
+
+/// Running simulators and the system's serial ports, the likeliest first.
+pub(crate) fn devices() -> Vec<Device> {
+    let folder = files::data_folder();
+    let known = folder.as_deref().map(known_boxes).unwrap_or_default();
+    let mut devices = folder.as_deref().map(simulators).unwrap_or_default();
+    // serialport panics where this folder is missing, as in some containers.
+    let can_list = !cfg!(target_os = "linux") || fs::read_dir("/sys/class/tty").is_ok();
+    let ports = can_list.then(serialport::available_ports);
+    let ports = ports.and_then(Result::ok).unwrap_or_default();
+    // macOS lists each adapter twice, and its `tty.` name waits for a carrier.
+    let ports = ports
+        .into_iter()
+        .filter(|port| !port.port_name.starts_with("/dev/tty."));
+    devices.extend(ports.map(|port| Device::from_system(port, &known)));
+    devices.sort_by(|a, b| (a.kind, &a.port).cmp(&(b.kind, &b.port)));
+    devices
+}
+
+fn known_boxes(folder: &Path) -> String {
+    fs::read_to_string(folder.join(KNOWN_BOXES)).unwrap_or_default()
+}
+
+/// Each simulator holds `PID.lock` for as long as it lives, and names its port in `PID.port`.
+fn simulators(folder: &Path) -> Vec<Device> {
+    let announced = |lock: &Path| {
+        lock.extension().filter(|&extension| extension == "lock")?;
+        // Shared, so that two of us who look at once do not take each other for a simulator.
+        let Err(TryLockError::WouldBlock) = File::open(lock).ok()?.try_lock_shared() else {
+            return None;
+        };
+        let port = fs::read_to_string(lock.with_extension("port")).ok()?;
+        Some(Device::new(
+            port.lines().next()?,
+            Kind::Simulator,
+            "simulator",
+        ))
+    };
+    let entries = fs::read_dir(folder.join("simulators"))
+        .into_iter()
+        .flatten();
+    entries
+        .filter_map(|entry| announced(&entry.ok()?.path()))
+        .collect()
+}
+
+/// The port that was asked for, or else the only one that is known to be a box.
+pub(crate) fn choose_without_asking(port: Option<&str>) -> Option<Device> {
+    pick(port, &devices())
+}
+
+/// Like [`choose_without_asking`], but falls back on asking.
+pub(crate) fn choose(port: Option<&str>) -> Result<Device> {
+    let devices = devices();
+    if let Some(device) = pick(port, &devices) {
+        return Ok(device);
+    }
+    if devices.is_empty() {
+        return Err(Error::failed("found no box and no running simulator")
+            .advise("Plug the box in or start the simulator, or name a port with --port."));
+    }
+    output::note("It is not clear which port is the box, and opening a wrong one may reset it:");
+    for (number, device) in (1..).zip(&devices) {
+        output::note(format_args!("  {number}. {device}"));
+    }
+    let answer = output::ask("Which number is the box? (Enter for none)").unwrap_or_default();
+    let index = answer.parse::<usize>().ok().and_then(|n| n.checked_sub(1));
+    let chosen = index.and_then(|index| devices.get(index)).cloned();
+    chosen.ok_or_else(|| {
+        Error::failed("no port was chosen")
+            .advise("Name one with --port or LIGHTS_OUT_PORT, or start the simulator.")
+    })
+}
+
+fn pick(port: Option<&str>, devices: &[Device]) -> Option<Device> {
+    let Some(port) = port else {
+        let mut boxes = devices.iter().filter(|device| device.kind <= Kind::Box);
+        return boxes.next().filter(|_| boxes.next().is_none()).cloned();
+    };
+    // A port that is asked for need not be listed, and may be a link to one that is.
+    let target = |name: &str| fs::canonicalize(name).unwrap_or_else(|_| name.into());
+    let listed = devices.iter().find(|it| target(&it.port) == target(port));
+    let mut device = listed.map_or(Device::new(port, Kind::Other, ""), Device::clone);
+    device.port = port.into();
+    Some(device)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn adapter(port: &str, serial: Option<&str>, known_boxes: &str) -> Device {
+        let usb = serialport::UsbPortInfo {
+            vid: 0x0403,
+            pid: 0x6001,
+            serial_number: serial.map(String::from),
+            manufacturer: None,
+            product: None,
+        };
+        let info = SerialPortInfo {
+            port_name: port.into(),
+            port_type: SerialPortType::UsbPort(usb),
+        };
+        Device::from_system(info, known_boxes)
+    }
+
+    #[test]
+    fn only_an_adapter_that_has_greeted_is_taken_unasked() {
+        let folder = tempfile::tempdir().unwrap();
+        let plugged_in = || {
+            let known = known_boxes(folder.path());
+            [("printer", Some("P1")), ("box", Some("B1")), ("bare", None)]
+                .map(|(port, serial)| adapter(port, serial, &known))
+        };
+        assert_eq!(pick(None, &plugged_in()[..1]), None);
+        for device in [1, 1, 2] {
+            plugged_in()[device].remember_in(folder.path());
+        }
+        assert_eq!(known_boxes(folder.path()), "0403:6001:B1\n");
+        assert_eq!(pick(None, &plugged_in()).unwrap().port, "box");
+    }
+
+    #[test]
+    fn two_boxes_need_a_choice() {
+        let both = [
+            Device::new("pty", Kind::Simulator, "simulator"),
+            adapter("box", Some("B1"), "0403:6001:B1\r\n"),
+        ];
+        assert_eq!(pick(None, &both), None);
+        assert_eq!(pick(Some("box"), &both).unwrap().kind, Kind::Box);
+        assert_eq!(pick(Some("unlisted"), &both).unwrap().port, "unlisted");
+    }
+}
