@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -86,39 +86,56 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, &'stat
 
 /// Replaces the file at `path` so that a crash or a full disk leaves the old one whole.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes)
+    write_atomically_with(path, |out| out.write_all(bytes))
+}
+
+/// [`write_atomically`], for contents that are too large to build first.
+pub(crate) fn write_atomically_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace(path, write)
         .map_err(|error| Error::bad_input(format!("cannot write {}: {error}", path.display())))
 }
 
 /// Writes a file that must not be there yet, whole or not at all.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    draft(path, bytes)?.persist_noclobber(path)?;
+    draft(path, |out| out.write_all(bytes))?.persist_noclobber(path)?;
     Ok(())
 }
 
-/// A temporary file beside `path`, with `bytes` safely on the disk.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+/// A temporary file beside `path`, with its contents safely on the disk.
+fn draft(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().unwrap_or(&path);
     // Opened like any new file, so that it gets the usual permissions.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(bytes)?;
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    fill(draft.as_file(), write)?;
     draft.as_file().sync_all()?;
     Ok(draft)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    write(&mut out)?;
+    out.flush()
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A device or a pipe must be written to, not replaced.
-        return fs::write(path, bytes);
+        return fill(&File::create(path)?, write);
     }
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::other("it is read-only"));
     }
     // A link stays a link.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let new = draft(&path, bytes)?;
+    let new = draft(&path, write)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::env;
 use std::fmt::Display;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use crossterm::style::Color;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -19,8 +19,13 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
 }
 
 pub(crate) fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    print_with(|out| out.write_all(bytes))
+}
+
+/// For output that is too large to build first.
+pub(crate) fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = write(&mut stdout).and_then(|()| stdout.flush());
     written.map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => Error::output_closed(),
         _ => Error::failed(format_args!("cannot write the output: {error}")),

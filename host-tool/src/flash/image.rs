@@ -1,8 +1,9 @@
 //! Program images for the ATmega328P: Intel HEX and ELF in, Intel HEX out.
 
-use std::fmt::Write;
-
-use firmware_core::protocol::VERSION;
+use ihex::Record;
+use object::LittleEndian as Le;
+use object::elf::{EM_AVR, FileHeader32, PT_LOAD};
+use object::read::elf::{FileHeader, ProgramHeader};
 
 use crate::files;
 
@@ -11,6 +12,9 @@ pub(super) const ERASED: u8 = 0xFF;
 
 /// Where the AVR tools put RAM, EEPROM and fuses in their one address space.
 const NOT_FLASH: usize = 0x80_0000;
+
+/// What an ELF file's flags call the ATmega328P's instruction set.
+const AVR_FAMILY: u32 = 5;
 
 /// The flash from address 0 to the end of a program.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,13 +34,6 @@ impl Image {
         }
     }
 
-    /// Whether it greets as this project's firmware does.
-    pub(super) fn is_ours(&self) -> bool {
-        self.0
-            .windows(4)
-            .any(|bytes| bytes == [b'L', b'O', b'B', VERSION])
-    }
-
     /// Without the erased bytes at its end.
     pub(super) fn trimmed(mut self) -> Self {
         let end = self.0.iter().rposition(|&byte| byte != ERASED);
@@ -45,17 +42,13 @@ impl Image {
     }
 
     pub(super) fn to_hex(&self) -> String {
-        let mut hex = String::new();
-        for (address, data) in (0u16..).step_by(16).zip(self.0.chunks(16)) {
-            let [high, low] = address.to_be_bytes();
-            let record = [&[data.len() as u8, high, low, 0], data].concat();
-            hex.push(':');
-            for byte in record.iter().chain(&[sum(&record).wrapping_neg()]) {
-                write!(hex, "{byte:02X}").expect("a string takes any text");
-            }
-            hex.push('\n');
-        }
-        hex + ":00000001FF\n"
+        let chunks = (0..).step_by(16).zip(self.0.chunks(16));
+        let data = chunks.map(|(offset, bytes)| Record::Data {
+            offset,
+            value: bytes.into(),
+        });
+        let records: Vec<_> = data.chain([Record::EndOfFile]).collect();
+        ihex::create_object_file_representation(&records).expect("the records are short, and end")
     }
 
     fn place(&mut self, address: usize, data: &[u8]) -> Result<(), String> {
@@ -80,75 +73,41 @@ impl Image {
             .filter(|(_, line)| !line.is_empty());
         while let Some((number, line)) = lines.next() {
             let fail = |cause: &str| format!("line {number}: {cause}");
-            let record = hex_record(line).ok_or_else(|| fail("this is not Intel HEX"))?;
-            let [len, high, low, kind, ref data @ .., _] = record[..] else {
-                return Err(fail("the record is cut short"));
-            };
-            if data.len() != usize::from(len) || sum(&record) != 0 {
-                return Err(fail(
-                    "the record is damaged: its length or checksum is wrong",
-                ));
+            if !line.starts_with(':') || !line.is_ascii() {
+                return Err(fail("this is not Intel HEX"));
             }
-            let word = |high, low| usize::from(u16::from_be_bytes([high, low]));
-            match (kind, data) {
-                (0, _) => image
-                    .place(base + word(high, low), data)
-                    .map_err(|it| fail(&it))?,
-                (1, _) if lines.next().is_some() => {
+            let record = Record::from_record_string(line);
+            match record.map_err(|error| fail(&format!("the record is damaged: {error}")))? {
+                Record::Data { offset, value } => {
+                    let placed = image.place(base + usize::from(offset), &value);
+                    placed.map_err(|cause| fail(&cause))?;
+                }
+                Record::EndOfFile if lines.next().is_some() => {
                     return Err(fail("more follows the end record"));
                 }
-                (1, _) => return Ok(image),
-                (2, &[high, low]) => base = word(high, low) << 4,
-                (4, &[high, low]) => base = word(high, low) << 16,
-                // A start address, which the chip has no use for.
-                (3 | 5, _) => {}
-                _ => return Err(fail("the record is of an unknown kind")),
+                Record::EndOfFile => return Ok(image),
+                Record::ExtendedSegmentAddress(segment) => base = usize::from(segment) << 4,
+                Record::ExtendedLinearAddress(upper) => base = usize::from(upper) << 16,
+                Record::StartSegmentAddress { .. } | Record::StartLinearAddress(_) => {}
             }
         }
         Err("it has no end record, so it may be cut short".into())
     }
 
     fn from_elf(file: &[u8]) -> Result<Self, String> {
-        const AVR: usize = 83;
-        const LOAD: usize = 1;
-        let bytes = |at: usize, len: usize| {
-            let bytes = file.get(at..).and_then(|rest| rest.get(..len));
-            bytes.ok_or("the ELF file is cut short")
-        };
-        let number = |at, len| {
-            let little_endian =
-                |bytes: &[u8]| bytes.iter().rfold(0, |n, &b| n << 8 | usize::from(b));
-            bytes(at, len).map(little_endian)
-        };
-        // 32 bits, little-endian.
-        if bytes(4, 2)? != [1, 1] || number(18, 2)? != AVR {
-            return Err("it is a program for another processor, not for the AVR".into());
-        }
+        const DAMAGED: &str = "the ELF file is damaged or cut short";
+        let header = FileHeader32::<Le>::parse(file).ok().filter(|header| {
+            header.e_machine(Le) == EM_AVR && header.e_flags(Le) & 0x7F == AVR_FAMILY
+        });
+        let header = header.ok_or("it is a program for another processor, not the ATmega328P")?;
+        let segments = header.program_headers(Le, file).map_err(|_| DAMAGED)?;
         let mut image = Self::default();
-        let (table, entry_len, entries) = (number(28, 4)?, number(42, 2)?, number(44, 2)?);
-        for entry in (0..entries).map(|index| table.saturating_add(index * entry_len)) {
-            if number(entry, 4)? == LOAD {
-                let data = bytes(number(entry + 4, 4)?, number(entry + 16, 4)?)?;
-                image.place(number(entry + 12, 4)?, data)?;
-            }
+        for segment in segments.iter().filter(|it| it.p_type(Le) == PT_LOAD) {
+            let bytes = segment.data(Le, file).map_err(|()| DAMAGED)?;
+            image.place(segment.p_paddr(Le) as usize, bytes)?;
         }
         Ok(image)
     }
-}
-
-fn hex_record(line: &str) -> Option<Vec<u8>> {
-    let (pairs, []) = line.strip_prefix(':')?.as_bytes().as_chunks::<2>() else {
-        return None;
-    };
-    let digit = |byte| char::from(byte).to_digit(16);
-    pairs
-        .iter()
-        .map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8))
-        .collect()
-}
-
-fn sum(bytes: &[u8]) -> u8 {
-    bytes.iter().fold(0, |sum, &byte| sum.wrapping_add(byte))
 }
 
 #[cfg(test)]
@@ -164,7 +123,9 @@ mod tests {
         let mut elf = vec![0; 86];
         elf[..6].copy_from_slice(b"\x7FELF\x01\x01");
         for (at, value) in [
+            (6, 1),
             (18, 83),
+            (36, 5),
             (28, 52),
             (42, 32),
             (44, 1),

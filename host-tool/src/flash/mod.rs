@@ -8,6 +8,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use firmware_core::protocol::is_our_firmware;
 use serde::Serialize;
 
 use self::avrdude::Avrdude;
@@ -51,7 +52,8 @@ impl Flash {
         let image = Image::parse(&file).map_err(|cause| files::bad_file(&self.file, cause))?;
         self.check_fit(&image, OPTIBOOT.room)?;
         let avrdude = Avrdude::find()?;
-        if image.is_ours() {
+        let is_ours = is_our_firmware(&image.0);
+        if is_ours {
             output::warn("the clock of the 2016 Arduino sketch is not in this firmware");
         }
         let device = confirmed_device(globals.port())?;
@@ -86,7 +88,7 @@ impl Flash {
             )
             })?;
 
-        let firmware = image.is_ours().then(|| greet(&device)).transpose()?;
+        let firmware = is_ours.then(|| greet(&device)).transpose()?;
         let text = match &firmware {
             Some(version) => format!("Flashed and verified. Firmware {version} answers."),
             None => {
