@@ -24,13 +24,13 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 extern "C" fn crash() -> ! {
     avr_device::interrupt::disable();
     pins::set_up();
-    let [top, bottom] = spi::set_up().map(SpiMax6954::new);
-    let row = |text: &[u8; 8]| Row {
+    let row = Row {
         font: Font::Capitals,
-        text: *text,
+        text: *b"PANIC   ",
     };
-    show_on_its_own(top, &row(b"PANIC   "));
-    show_on_its_own(bottom, &row(b"RESTART "));
+    for device in spi::set_up() {
+        show_on_its_own(SpiMax6954::new(device), &row);
+    }
     for _ in 0..SHOWN_FOR_MS {
         chip::spin(1_000);
     }

@@ -15,6 +15,8 @@ mod spi;
 mod twi;
 mod uart;
 
+use core::mem::MaybeUninit;
+
 use firmware_core::drivers::{I2cMcp23017, SpiMax6954, Ws2801};
 use firmware_core::{Firmware, Peripherals, Platform};
 
@@ -31,15 +33,27 @@ impl Platform for Atmega328p {
 }
 
 #[avr_device::entry]
-#[allow(static_mut_refs, reason = "`entry` lends the static to this function alone")]
+#[allow(
+    static_mut_refs,
+    reason = "`entry` lends the static to this function alone"
+)]
 fn main() -> ! {
     // A static has a fixed address, which makes for smaller code than a place on the stack.
-    static mut FIRMWARE: core::mem::MaybeUninit<Firmware<Atmega328p>> =
-        core::mem::MaybeUninit::uninit();
+    static mut FIRMWARE: MaybeUninit<Firmware<Atmega328p>> = MaybeUninit::uninit();
 
     chip::take_over();
+    let firmware = set_up(FIRMWARE);
+    loop {
+        chip::sleep_until_woken();
+        firmware.poll();
+    }
+}
+
+// Not inlined, so that the stack it builds the firmware on is given back.
+#[inline(never)]
+fn set_up(place: &mut MaybeUninit<Firmware<Atmega328p>>) -> &mut Firmware<Atmega328p> {
     let (data, clock) = pins::set_up();
-    let firmware = FIRMWARE.write(Firmware::new(Peripherals {
+    place.write(Firmware::new(Peripherals {
         displays: spi::set_up().map(SpiMax6954::new),
         expander: I2cMcp23017::new(twi::Bus::set_up()),
         strand: Ws2801::new(data, clock),
@@ -47,9 +61,5 @@ fn main() -> ! {
         serial: uart::Uart::set_up(),
         clock: clock::Clock::set_up(),
         noise: noise::FloatingPin,
-    }));
-    loop {
-        chip::sleep_until_woken();
-        firmware.poll();
-    }
+    }))
 }

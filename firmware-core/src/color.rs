@@ -17,10 +17,8 @@ impl Color {
     }
 
     /// Whether a player could not tell the two apart: every channel differs by less than 16.
-    #[inline(never)]
     pub fn looks_like(&self, other: &Self) -> bool {
-        let mut channels = self.0.iter().zip(&other.0);
-        channels.all(|(&ours, &theirs)| ours.abs_diff(theirs) < 16)
+        channels_look_alike(&self.0, &other.0)
     }
 
     /// A fully saturated color. Hue 0 is red, 85 green and 170 blue.
@@ -41,6 +39,15 @@ impl Color {
             *channel >>= halvings & 7;
         }
     }
+}
+
+/// [`Color::looks_like`] on stored bytes, which saves the chip from copying them.
+#[inline(never)]
+pub(crate) fn channels_look_alike(first: &[u8; 3], second: &[u8; 3]) -> bool {
+    first
+        .iter()
+        .zip(second)
+        .all(|(&ours, &theirs)| ours.abs_diff(theirs) < 16)
 }
 
 /// Six capital hex digits.

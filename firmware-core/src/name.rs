@@ -32,8 +32,7 @@ impl Name {
 
     /// A name from its stored form, if that is valid.
     pub fn from_bytes(bytes: [u8; Self::LEN]) -> Option<Self> {
-        let name = Self(bytes);
-        name.is_valid().then_some(name)
+        Self::is_valid(&bytes).then_some(Self(bytes))
     }
 
     /// The stored form, padded with spaces.
@@ -47,8 +46,8 @@ impl Name {
     }
 
     #[inline(never)]
-    pub(crate) fn is_valid(&self) -> bool {
-        self.0[0] != b' ' && self.0.iter().all(|byte| matches!(byte, b' '..=b'_'))
+    pub(crate) fn is_valid(bytes: &[u8; Self::LEN]) -> bool {
+        bytes[0] != b' ' && bytes.iter().all(|byte| matches!(byte, b' '..=b'_'))
     }
 }
 

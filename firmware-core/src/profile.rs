@@ -87,7 +87,7 @@ impl Profile {
         let scheme = bytes[SCHEME];
         let scheme_exists = scheme < BUILT_IN_SCHEMES
             || scheme.wrapping_sub(UPLOADED_SCHEME) < schemes
-            || scheme == CUSTOM_SCHEME && custom_palette(bytes).is_visible();
+            || scheme == CUSTOM_SCHEME && Palette::is_visible_in(&bytes[CUSTOM..LEVELS]);
         scheme_exists
             && bytes[PACK] <= u8::from(levels > 0)
             && (1..=Self::MAX_LED_BRIGHTNESS).contains(&bytes[LED_BRIGHTNESS])
@@ -131,7 +131,10 @@ impl Profile {
 
     /// The palette last saved in the color chooser, if there is one.
     pub fn custom_palette(&self) -> Option<Palette> {
-        Some(custom_palette(&self.0)).filter(Palette::is_visible)
+        self.custom_bytes()
+            .first_chunk()
+            .map(Palette::from_bytes)
+            .filter(Palette::is_visible)
     }
 
     /// Replaces the color chooser's palette.
@@ -207,12 +210,6 @@ impl Profile {
     pub(crate) fn custom_bytes(&self) -> &[u8] {
         &self.0[CUSTOM..LEVELS]
     }
-}
-
-fn custom_palette(bytes: &[u8; Profile::LEN]) -> Palette {
-    let mut palette = [0; Palette::LEN];
-    palette.copy_from_slice(&bytes[CUSTOM..LEVELS]);
-    Palette::from_bytes(&palette)
 }
 
 /// The byte and the shift of a level's two bits.

@@ -1,5 +1,6 @@
 //! Color schemes.
 
+use crate::color::channels_look_alike;
 use crate::rom::{Rom, rom};
 use crate::{Color, Name};
 
@@ -45,6 +46,11 @@ impl Palette {
         !self.lit.looks_like(&self.unlit)
     }
 
+    /// [`Palette::is_visible`] on the stored form.
+    pub(crate) fn is_visible_in(bytes: &[u8]) -> bool {
+        matches!(bytes.as_chunks().0, [lit, unlit, ..] if !channels_look_alike(lit, unlit))
+    }
+
     pub(crate) fn from_bytes(bytes: &[u8; Self::LEN]) -> Self {
         let color = |at: usize| Color([bytes[at], bytes[at + 1], bytes[at + 2]]);
         Self {
@@ -84,8 +90,7 @@ impl Scheme {
 
     /// A scheme from its stored form, if its name is valid and its palette visible.
     pub fn from_bytes(bytes: &[u8; Self::LEN]) -> Option<Self> {
-        let scheme = Self::unchecked(bytes);
-        scheme.is_valid().then_some(scheme)
+        Self::is_valid(bytes).then(|| Self::unchecked(bytes))
     }
 
     /// The stored form: name, then red, green and blue of lit, unlit and hint.
@@ -96,8 +101,9 @@ impl Scheme {
         bytes
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
-        self.name.is_valid() && self.palette.is_visible()
+    pub(crate) fn is_valid(bytes: &[u8; Self::LEN]) -> bool {
+        bytes.first_chunk().is_some_and(Name::is_valid)
+            && Palette::is_visible_in(&bytes[Name::LEN..])
     }
 
     pub(crate) fn load_built_in(index: u8, bytes: &mut [u8; Self::LEN]) {

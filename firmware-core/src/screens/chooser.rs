@@ -81,11 +81,11 @@ impl Chooser {
     /// Draws over the menu's lights and its bottom row.
     pub(super) fn draw(&self, frame: &mut Frame) {
         for channel in 0..3 {
-            for (row, level) in [(Cell::A3, 0xFF), (Cell::A4, 0x20)] {
-                let light = &mut frame.lights[row.index() + channel];
-                *light = Color::BLACK;
-                light.0[channel] = level;
-            }
+            let mut color = Color::BLACK;
+            color.0[usize::from(channel)] = u8::MAX;
+            frame.lights[Cell::at(channel, 2).index()] = color;
+            color.dim(3);
+            frame.lights[Cell::at(channel, 3).index()] = color;
         }
         frame.lights[Cell::D3.index()] = Color::from_hue(self.offer);
         frame.lights[Cell::D4.index()] = Color::from_hue(self.hue);

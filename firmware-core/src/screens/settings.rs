@@ -4,7 +4,7 @@ use super::menu::{Menu, menu};
 use super::{Screen, Screens};
 use crate::rom::rom;
 use crate::saved::Saved;
-use crate::{BUILT_IN_SCHEMES, Cell, Frame, Pack, Profile, Row, SchemeChoice};
+use crate::{BUILT_IN_SCHEMES, Cell, Frame, Pack, Palette, Profile, Row, SchemeChoice};
 
 // Erasing is far from A2, which opens this menu, and is confirmed with yet another button.
 pub(super) const SETTINGS_MENU: Menu =
@@ -70,7 +70,7 @@ fn next_scheme(profile: &Profile, uploaded: u8) -> SchemeChoice {
     };
     if next_uploaded < uploaded {
         SchemeChoice::Uploaded(next_uploaded)
-    } else if profile.custom_palette().is_some() {
+    } else if Palette::is_visible_in(profile.custom_bytes()) {
         SchemeChoice::Custom
     } else {
         SchemeChoice::BuiltIn(0)

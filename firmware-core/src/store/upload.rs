@@ -88,9 +88,9 @@ pub(super) fn is_valid(
 ) -> bool {
     let end = address + len;
     if record == Record::Levels && len > 0 {
-        let mut name = Name([0; Name::LEN]);
-        read_into(eeprom, address, &mut name.0);
-        if len <= NAME_LEN || !name.is_valid() {
+        let mut name = [0; Name::LEN];
+        read_into(eeprom, address, &mut name);
+        if len <= NAME_LEN || !Name::is_valid(&name) {
             return false;
         }
         address += NAME_LEN;
@@ -101,7 +101,7 @@ pub(super) fn is_valid(
             Record::Schemes => {
                 let mut scheme = [0; Scheme::LEN];
                 read_into(eeprom, address, &mut scheme);
-                (Scheme::unchecked(&scheme).is_valid(), SCHEME_LEN)
+                (Scheme::is_valid(&scheme), SCHEME_LEN)
             }
         };
         if !usable {
