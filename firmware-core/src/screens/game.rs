@@ -4,7 +4,7 @@ use super::stopwatch::Stopwatch;
 use crate::saved::Saved;
 use crate::{Board, Cell, Frame, Mark, Palette, Row};
 
-/// How many moves can be undone.
+/// The moves that can be undone, and the one that is held to pause.
 const HISTORY: usize = 32;
 const MOST_MOVES_SHOWN: u16 = 999;
 const MOST_SECONDS_SHOWN: u16 = 99 * 60 + 59;

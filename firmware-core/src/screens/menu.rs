@@ -6,6 +6,8 @@ use crate::{Cell, Color, Frame};
 const TITLE_LEN: u8 = 8;
 /// A cell and a label.
 const ITEM_LEN: u8 = 9;
+/// Mixed into each channel of the choice being named, so that it stands out.
+const NAMED_WHITENESS: u8 = 0x3F;
 
 /// Builds a [`Menu`] in flash from a title of up to five characters and labels of up to eight.
 macro_rules! menu {
@@ -67,8 +69,13 @@ impl Menu {
         for item in 0..len {
             let light = &mut frame.lights[self.cell(item).index()];
             *light = Color::from_hue(item * hue_step);
-            if item != named {
-                light.dim(2);
+            if item == named {
+                light
+                    .0
+                    .iter_mut()
+                    .for_each(|channel| *channel |= NAMED_WHITENESS);
+            } else {
+                light.dim(1);
             }
         }
         frame.rows[0].write(self.0);

@@ -1,0 +1,9 @@
+//! The firmware as a player and a host meet it: through the real drivers and the chip models.
+
+mod bench;
+mod buttons;
+mod game;
+mod mashing;
+mod output;
+mod protocol;
+mod storage;
