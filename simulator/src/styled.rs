@@ -69,6 +69,17 @@ impl Line {
         self
     }
 
+    /// The line with anything past `columns` cut off, which dots then show.
+    #[must_use]
+    pub(crate) fn cut(mut self, columns: usize) -> Self {
+        let loses_text = self.0.iter().skip(columns).any(|&(c, _)| c != ' ');
+        self.0.truncate(columns);
+        if loses_text {
+            self.0[columns.saturating_sub(2)..].fill(('.', Style::Dim));
+        }
+        self
+    }
+
     /// Broken into lines of at most `columns`, at spaces where there are any.
     pub(crate) fn wrapped(&self, columns: usize) -> Vec<Self> {
         let columns = columns.max(1);

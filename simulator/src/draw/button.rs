@@ -21,7 +21,7 @@ pub(super) fn lamp(color: Color) -> Lamp {
     let glow = Light::of_led(color);
     Lamp {
         glow,
-        core: glow * 0.7 + Light::gray(0.3 * glow.peak()),
+        core: glow * 0.3 + Light::gray(0.36 * glow.peak()),
     }
 }
 

@@ -41,8 +41,7 @@ pub(super) fn lamp(duty: u8) -> Lamp {
 
 /// The color of a lit segment as a whole.
 pub(crate) fn segment_light(duty: u8) -> Light {
-    let lamp = lamp(duty);
-    lamp.glow + lamp.core * 0.5
+    lamp(duty).glow
 }
 
 /// Whether each of [`sprites`] is lit.

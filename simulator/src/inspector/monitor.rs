@@ -36,20 +36,14 @@ enum Message {
 struct Log(VecDeque<(Message, Nanos, u64)>);
 
 impl Log {
-    /// Polling repeats a message, or a pair of them, without end; those are counted, not listed.
+    /// Polling repeats a message without end, or a write and a read; those are counted, not listed.
     fn add(&mut self, at: Nanos, message: Message) {
-        let pair = if matches!(message, Message::I2c(_)) {
-            2
-        } else {
-            1
+        let alternating = match (&message, self.0.back()) {
+            (Message::I2c(new), Some((Message::I2c(last), ..))) => new.get(1) != last.get(1),
+            _ => false,
         };
-        match self
-            .0
-            .iter_mut()
-            .rev()
-            .take(pair)
-            .find(|entry| entry.0 == message)
-        {
+        let mut recent = self.0.iter_mut().rev().take(1 + usize::from(alternating));
+        match recent.find(|entry| entry.0 == message) {
             Some((_, last, count)) => (*last, *count) = (at, *count + 1),
             None => self.0.push_back((message, at, 1)),
         }

@@ -5,7 +5,7 @@ use super::{BUTTON_KEYS, Session};
 use crate::styled::{Line, Style};
 
 /// With this much room the legend has headings and explanations.
-const ROOMY: (usize, usize) = (54, 33);
+const ROOMY: (usize, usize) = (57, 28);
 
 /// A line of the legend.
 struct Entry {
@@ -36,7 +36,7 @@ impl Entry {
             .keys
             .iter()
             .fold(Line::default(), |line, key| line.key(key));
-        let (label_column, note_column) = if roomy { (13, 30) } else { (6, 0) };
+        let (label_column, note_column) = if roomy { (13, 30) } else { (8, 0) };
         let line = caps.padded(label_column).and(Style::Plain, self.label);
         let line = line.and(Style::Plain, " ").padded(note_column);
         match self.state {
@@ -48,7 +48,7 @@ impl Entry {
 }
 
 impl Session<'_> {
-    /// Exactly `rows` lines. Those longer than `columns` are for the view to cut.
+    /// Exactly `rows` lines of at most `columns`.
     pub(crate) fn sidebar(&self, columns: usize, rows: usize) -> Vec<Line> {
         let mut footer = self.footer(columns);
         footer.truncate(rows / 2);
@@ -61,7 +61,7 @@ impl Session<'_> {
         };
         lines.resize(rows_above, Line::default());
         lines.extend(footer);
-        lines
+        lines.into_iter().map(|line| line.cut(columns)).collect()
     }
 
     /// What is unusual about the passing of time.

@@ -40,6 +40,10 @@ impl Grid {
         }
     }
 
+    pub(super) fn rows(&self) -> usize {
+        self.marks.len() / self.columns.max(1)
+    }
+
     /// Does nothing outside the grid.
     pub(super) fn put(&mut self, column: usize, row: usize, mark: Mark) {
         if column < self.columns

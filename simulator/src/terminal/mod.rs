@@ -13,15 +13,11 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
 use crate::inspector;
 use crate::live::{Key, SIDEBAR_INTERVAL, Session, button_under};
-use crate::styled::Line;
 use face::Face;
 use grid::Grid;
 use screen::Screen;
 
 const SHORTEST_FRAME: Duration = Duration::from_millis(25);
-
-/// The least room in which the legend is of use.
-const LEGEND_COLUMNS: usize = 28;
 
 pub(crate) fn is_available() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
@@ -34,7 +30,7 @@ pub(crate) fn show(session: &mut Session<'_>) -> Result<()> {
     let screen = Screen::enter().context("cannot set up the terminal")?;
     let mut view = View {
         screen,
-        face: Face::fitting(0, 0, 0),
+        face: Face::fitting(0, 0),
         has_releases: false,
     };
     let (mut shown, mut shown_at) = (None, Instant::now());
@@ -79,20 +75,18 @@ struct View {
 impl View {
     fn draw(&mut self, session: &Session<'_>) -> io::Result<()> {
         let (columns, rows) = Screen::size();
-        let wanted = if session.is_inspecting() {
-            inspector::COLUMNS
+        // The inspector is worth giving up the segments for; the legend is not.
+        let reserved = if session.is_inspecting() {
+            inspector::COLUMNS + 1
         } else {
-            LEGEND_COLUMNS
+            0
         };
-        self.face = Face::fitting(columns, rows, wanted);
+        self.face = Face::fitting(columns.saturating_sub(reserved), rows);
         let mut grid = Grid::new(columns, rows);
         self.face
             .draw(&session.rig.panel(), self.screen.has_color(), &mut grid);
         let left = self.face.columns() + 1;
-        let lines: Vec<Line> = session.sidebar(
-            columns.saturating_sub(left),
-            rows.min(self.face.rows().max(35)),
-        );
+        let lines = session.sidebar(columns.saturating_sub(left), rows);
         for (row, line) in lines.iter().enumerate() {
             grid.write(left, row, line);
         }

@@ -142,7 +142,8 @@ fn restore() {
     }
 }
 
-/// The nearer of the nearest color in xterm's cube and its nearest gray.
+/// The nearest color in xterm's cube, or for a dull one its nearest gray. A gray is often nearer to
+/// a dim color too, but then a lit button would look unlit.
 fn nearest_of_256(color: Rgb) -> u8 {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let step = |channel: u8| {
@@ -153,14 +154,12 @@ fn nearest_of_256(color: Rgb) -> u8 {
     let [red, green, blue] = color.map(step);
     let mean = color.map(u16::from).iter().sum::<u16>() / 3;
     let gray = (mean.saturating_sub(3) / 10).min(23) as u8;
-    let error = |other: Rgb| {
-        color
-            .iter()
-            .zip(other)
-            .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
-            .sum::<u32>()
+    let [least, _, most] = {
+        let mut sorted = color;
+        sorted.sort_unstable();
+        sorted
     };
-    match error([red, green, blue].map(|at| LEVELS[usize::from(at)])) <= error([8 + 10 * gray; 3]) {
+    match most - least >= 40 {
         true => 16 + 36 * red + 6 * green + blue,
         false => 232 + gray,
     }
@@ -179,6 +178,6 @@ mod tests {
             [0x30, 0x31, 0x33],
             [255; 3],
         ];
-        assert_eq!(colors.map(nearest_of_256), [196, 214, 16, 236, 231]);
+        assert_eq!(colors.map(nearest_of_256), [196, 214, 232, 236, 255]);
     }
 }

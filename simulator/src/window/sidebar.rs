@@ -11,10 +11,10 @@ use crate::inspector;
 use crate::styled::{KEY_CAP, Line, Style};
 
 pub(super) const COLUMNS: usize = inspector::COLUMNS;
-pub(super) const ROWS: usize = 34;
+pub(super) const ROWS: usize = 31;
 
 const COLUMN_WIDTH: f32 = 7.0;
-const ROW_HEIGHT: f32 = 19.0;
+const ROW_HEIGHT: f32 = 21.0;
 const LETTER_HEIGHT: f32 = 16.0;
 const MARGIN: f32 = 16.0;
 
@@ -77,7 +77,7 @@ fn draw(line: &Line, scale: Scale, display: &mut SimulatorDisplay<Rgb888>) {
         if style == Style::Key {
             let cap = [
                 Spot::new(edge(column), 1.0),
-                Spot::new(edge(column + run.len()), ROW_HEIGHT - 1.0),
+                Spot::new(edge(column + run.len()), ROW_HEIGHT - 2.0),
             ];
             let area = Rectangle::with_corners(scale.point(cap[0]), scale.point(cap[1]));
             paint(display, area, KEY_CAP, |pixel| {
@@ -86,8 +86,8 @@ fn draw(line: &Line, scale: Scale, display: &mut SimulatorDisplay<Rgb888>) {
         }
         for &(character, _) in run {
             let bold = matches!(style, Style::Heading | Style::Key);
-            let corner = scale.point(Spot::new(edge(column), 1.0));
-            let end = scale.point(Spot::new(edge(column + 1), 1.0 + LETTER_HEIGHT));
+            let corner = scale.point(Spot::new(edge(column), 2.0));
+            let end = scale.point(Spot::new(edge(column + 1), 2.0 + LETTER_HEIGHT));
             column += 1;
             let glyph = Glyph::new(character, bold, LETTER_HEIGHT * scale.factor());
             if let Some(glyph) = glyph.filter(|_| character != ' ') {
