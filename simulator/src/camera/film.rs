@@ -1,18 +1,18 @@
 //! An animated GIF, written as it is filmed.
 //!
-//! A frame holds only the pixels that changed, and lasts until the next change. When everything
-//! changes at once, as in the rainbow, frames are spaced out to keep the file small.
+//! A frame holds only the pixels that changed, and lasts until the next change. When most lights
+//! keep changing, as in the rainbow, frames are fewer and coarser, to keep the file small.
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use firmware_core::mock::Panel;
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{Encoder, Repeat};
 use image::RgbImage;
 use tempfile::NamedTempFile;
 
-use super::palette;
+use super::frame::{Tolerance, Viewer};
 use crate::action::Millis;
 use crate::files;
 
@@ -25,16 +25,21 @@ const SHORTEST_DELAY: u64 = 2;
 /// Short enough to catch every press of a script, which lasts 50 ms.
 const FRAME_TIME: Millis = 40;
 
+/// A change of more lights than this is a sweep, and lasts at least [`SWEEP_TIME`].
+const MOST_LIGHTS_OF_A_MOVE: usize = 5;
+const SWEEP_TIME: Millis = 160;
+
 pub(super) struct Film {
     encoder: Encoder<BufWriter<NamedTempFile>>,
     path: PathBuf,
-    began: Millis,
-    /// The newest frame, whose delay is not known yet.
-    pending: Frame<'static>,
-    /// The sum of the delays written.
-    ticks: u64,
+    viewer: Viewer,
+    /// The newest picture. It is written once it is known how long it lasts.
     image: RgbImage,
     panel: Panel,
+    is_sweep: bool,
+    began: Millis,
+    /// The sum of the delays written.
+    ticks: u64,
     next_frame: Millis,
 }
 
@@ -50,11 +55,12 @@ impl Film {
         Ok(Self {
             encoder: open().with_context(|| files::cannot_write(path))?,
             path: path.to_owned(),
-            began: now,
-            pending: changes(None, &image),
-            ticks: 0,
+            viewer: Viewer::default(),
             image,
             panel: panel.clone(),
+            is_sweep: false,
+            began: now,
+            ticks: 0,
             next_frame: now + FRAME_TIME,
         })
     }
@@ -70,18 +76,19 @@ impl Film {
     /// Moves on to the next moment, and says whether this one should be a frame.
     pub(super) fn wants(&mut self, now: Millis, panel: &Panel) -> bool {
         self.next_frame = now + FRAME_TIME;
-        !self.shows(panel)
+        let too_soon = self.is_sweep && self.sweeps_to(panel) && self.age(now) < SWEEP_TIME;
+        !self.shows(panel) && !too_soon
     }
 
     pub(super) fn add(&mut self, now: Millis, image: RgbImage, panel: &Panel) -> Result<()> {
-        self.write_pending(now)?;
-        self.pending = changes(Some(&self.image), &image);
-        (self.image, self.panel) = (image, panel.clone());
+        let is_sweep = self.sweeps_to(panel);
+        self.write_frame(now, is_sweep && self.age(now) <= SWEEP_TIME)?;
+        (self.image, self.panel, self.is_sweep) = (image, panel.clone(), is_sweep);
         Ok(())
     }
 
     pub(super) fn finish(mut self, now: Millis) -> Result<PathBuf> {
-        self.write_pending(now)?;
+        self.write_frame(now, false)?;
         let close = || -> Result<_> {
             let mut draft = self.encoder.into_inner()?;
             draft.flush()?;
@@ -91,60 +98,32 @@ impl Film {
         Ok(self.path)
     }
 
-    /// Writes the newest frame, lasting until `now`.
-    fn write_pending(&mut self, now: Millis) -> Result<()> {
-        let mut ticks = ((now - self.began) / TICK)
-            .saturating_sub(self.ticks)
-            .max(SHORTEST_DELAY);
+    fn sweeps_to(&self, panel: &Panel) -> bool {
+        let lights = self.panel.lights.iter().zip(&panel.lights);
+        lights.filter(|(old, new)| old != new).count() > MOST_LIGHTS_OF_A_MOVE
+    }
+
+    /// How long the newest picture has lasted.
+    fn age(&self, now: Millis) -> Millis {
+        (now - self.began).saturating_sub(self.ticks * TICK)
+    }
+
+    /// Writes the newest picture, lasting until `now`.
+    fn write_frame(&mut self, now: Millis, is_fleeting: bool) -> Result<()> {
+        let tolerance = match is_fleeting {
+            _ if self.viewer.is_blank() => Tolerance::FINE,
+            true => Tolerance::MOVING,
+            false => Tolerance::STILL,
+        };
+        let mut frame = self.viewer.show(&self.image, tolerance);
+        let mut ticks = (self.age(now) / TICK).max(SHORTEST_DELAY);
         self.ticks += ticks;
         while ticks > 0 {
-            self.pending.delay = ticks.try_into().unwrap_or(u16::MAX);
-            ticks -= u64::from(self.pending.delay);
-            let written = self.encoder.write_lzw_pre_encoded_frame(&self.pending);
+            frame.delay = ticks.try_into().unwrap_or(u16::MAX);
+            ticks -= u64::from(frame.delay);
+            let written = self.encoder.write_lzw_pre_encoded_frame(&frame);
             written.with_context(|| files::cannot_write(&self.path))?;
         }
         Ok(())
     }
-}
-
-/// The frame that turns `old` into `new`.
-fn changes(old: Option<&RgbImage>, new: &RgbImage) -> Frame<'static> {
-    let changed = |x, y| old.is_none_or(|old| old[(x, y)] != new[(x, y)]);
-    let pixels = || new.enumerate_pixels().filter(|&(x, y, _)| changed(x, y));
-    let corners = pixels().map(|(x, y, _)| [x, y, x, y]);
-    let [left, top, right, bottom] = corners
-        .reduce(|a, b| {
-            [
-                a[0].min(b[0]),
-                a[1].min(b[1]),
-                a[2].max(b[2]),
-                a[3].max(b[3]),
-            ]
-        })
-        .unwrap_or_default();
-    let (mut colors, indexes) = palette::reduce(pixels().map(|(.., pixel)| pixel.0), 255);
-    let clear = colors.len() as u8;
-    colors.push([0; 3]);
-    let index = |x, y| {
-        if changed(x, y) {
-            indexes[&new[(x, y)].0]
-        } else {
-            clear
-        }
-    };
-    let mut frame = Frame {
-        left: left as u16,
-        top: top as u16,
-        width: (right - left + 1) as u16,
-        height: (bottom - top + 1) as u16,
-        dispose: DisposalMethod::Keep,
-        transparent: Some(clear),
-        palette: Some(colors.concat()),
-        buffer: (top..=bottom)
-            .flat_map(|y| (left..=right).map(move |x| index(x, y)))
-            .collect(),
-        ..Frame::default()
-    };
-    frame.make_lzw_pre_encoded();
-    frame
 }

@@ -1,6 +1,8 @@
 //! Screenshots, animated GIFs, and comparing the box with a saved picture.
 
 mod film;
+mod frame;
+mod lzw;
 mod palette;
 
 use std::io::Cursor;

@@ -151,7 +151,8 @@ impl Face {
             if across >= 1.0 {
                 continue;
             }
-            let reach = half_height * (1.0 - across.powf(2.2)).sqrt();
+            let squareness = if self.full { 2.2 } else { 8.0 };
+            let reach = half_height * (1.0 - across.powf(squareness)).sqrt();
             for y in 0..self.button_rows {
                 let down = y as f32 + 0.5 - height / 2.0;
                 let part = if down == 0.0 {
