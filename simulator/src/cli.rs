@@ -60,9 +60,8 @@ pub(crate) struct Options {
     #[arg(long, value_name = "HEX_OR_ELF")]
     pub(crate) firmware: Option<PathBuf>,
 
-    /// Serve the emulated chip to avr-gdb on this loopback port
+    /// Serve the emulated chip to avr-gdb on this loopback port; 0 takes a free one
     #[arg(long, value_name = "PORT", requires = "firmware")]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     pub(crate) gdb: Option<u16>,
 
     /// Write everything that is done to the box as a script that replays it

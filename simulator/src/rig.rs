@@ -72,6 +72,13 @@ impl Rig {
         }
     }
 
+    /// Our firmware on a new box, with no instruments.
+    #[cfg(test)]
+    pub(crate) fn blank() -> Self {
+        let hardware = Hardware::new(&firmware_core::mock::EepromModel::BLANK, 0);
+        Self::new(Processor::pc(hardware), Instruments::default())
+    }
+
     pub(crate) fn now(&self) -> Millis {
         self.now
     }

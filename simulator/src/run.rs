@@ -9,8 +9,9 @@ use crate::failure::Interrupted;
 use crate::live::Session;
 use crate::rig::Rig;
 use crate::script::{Player, Script};
+use crate::setup::Setup;
 use crate::stop::StopRequest;
-use crate::{setup, terminal};
+use crate::terminal;
 
 /// How much a script runs between two looks for a signal.
 const SCRIPT_STRIDE: Millis = 500;
@@ -24,18 +25,15 @@ enum View {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let script = options.script.as_deref().map(Script::load).transpose()?;
-    let (mut rig, stop) = setup::build(options, script.as_ref().map(|script| &script.start))?;
-    let outcome = drive(options, &mut rig, script.map(Player::new), &stop);
+    let setup = Setup::check(options, script.as_ref().map(|script| &script.start))?;
+    let view = choose_view(options)?;
+    let stop = StopRequest::catch_signals()?;
+    let mut rig = setup.start(options)?;
+    let outcome = drive(view, &mut rig, script.map(Player::new), &stop);
     outcome.and(rig.finish())
 }
 
-fn drive(
-    options: &Options,
-    rig: &mut Rig,
-    player: Option<Player>,
-    stop: &StopRequest,
-) -> Result<()> {
-    let view = choose_view(options)?;
+fn drive(view: View, rig: &mut Rig, player: Option<Player>, stop: &StopRequest) -> Result<()> {
     if let Some(port) = &rig.instruments.port {
         say(&format!("Serial port: {}", port.names().join(", ")));
     }

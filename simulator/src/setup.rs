@@ -1,6 +1,4 @@
 //! Builds the rig that the command line asks for.
-//!
-//! Every input is read and checked before any file is overwritten.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -17,63 +15,72 @@ use crate::processor::{Firmware, Processor};
 use crate::rig::{Instruments, Rig};
 use crate::script::{Recorder, Start};
 use crate::serial::SerialPort;
-use crate::stop::StopRequest;
 use crate::trace::Trace;
 
 /// The seed of a script that names none.
 const SCRIPT_SEED: u64 = 0;
 
-/// The rig for a script that begins with `start`, or for a person. From here on signals are caught.
-pub(crate) fn build(options: &Options, start: Option<&Start>) -> Result<(Rig, StopRequest)> {
-    let firmware_path = options
-        .firmware
-        .as_deref()
-        .or_else(|| start?.firmware.as_deref());
-    let firmware = firmware_path.map(Firmware::load).transpose()?;
-    let seed = options.seed.unwrap_or_else(|| match start {
-        Some(start) => start.seed.unwrap_or(SCRIPT_SEED),
-        None => RandomState::new().hash_one(()),
-    });
-    let (eeprom, eeprom_file) = match start {
-        Some(start) => script_eeprom(options.eeprom.as_deref(), start)?,
-        None => match &options.eeprom {
-            Some(path) => named_eeprom(path)?,
-            None => usual_eeprom(firmware.as_ref().is_none_or(Firmware::is_ours))?,
-        },
-    };
-    let hardware = Hardware::new(&eeprom, seed);
-    let processor = match firmware {
-        Some(firmware) => firmware.start(hardware, options.gdb)?,
-        None => Processor::pc(hardware),
-    };
+/// A rig whose inputs are good and whose files are claimed, with nothing overwritten yet.
+pub(crate) struct Setup {
+    processor: Processor,
+    seed: u64,
+    firmware_path: Option<PathBuf>,
+    eeprom: Eeprom,
+    record: Option<Output>,
+    trace: Option<Output>,
+}
 
-    let inputs = [
-        options.script.as_deref(),
-        options.eeprom.as_deref(),
-        firmware_path,
-    ];
-    let inputs: Vec<_> = inputs.into_iter().flatten().collect();
-    let claim = |path: &Option<PathBuf>| {
-        path.as_ref()
-            .map(|path| Output::claim(path, &inputs))
-            .transpose()
-    };
-    let (record, trace) = (claim(&options.record)?, claim(&options.trace)?);
+impl Setup {
+    /// For a script that begins with `start`, or else for a person.
+    pub(crate) fn check(options: &Options, start: Option<&Start>) -> Result<Self> {
+        let firmware_path = options.firmware.clone().or_else(|| start?.firmware.clone());
+        let firmware = firmware_path.as_deref().map(Firmware::load).transpose()?;
+        let seed = options.seed.unwrap_or_else(|| match start {
+            Some(start) => start.seed.unwrap_or(SCRIPT_SEED),
+            None => RandomState::new().hash_one(()),
+        });
+        let eeprom = match (start, options.eeprom.as_deref()) {
+            (Some(start), path) => script_eeprom(path, start)?,
+            (None, Some(path)) => named_eeprom(path)?,
+            (None, None) => usual_eeprom(firmware.as_ref().is_none_or(Firmware::is_ours))?,
+        };
+        let hardware = Hardware::new(&eeprom.0, seed);
+        let processor = match firmware {
+            Some(firmware) => firmware.start(hardware, options.gdb)?,
+            None => Processor::pc(hardware),
+        };
+        let inputs = [&options.script, &options.eeprom, &firmware_path];
+        let inputs: Vec<_> = inputs.into_iter().filter_map(Option::as_deref).collect();
+        let claim = |path| Output::claim(path, &inputs);
+        Ok(Self {
+            record: options.record.as_deref().map(claim).transpose()?,
+            trace: options.trace.as_deref().map(claim).transpose()?,
+            processor,
+            seed,
+            firmware_path,
+            eeprom,
+        })
+    }
 
-    let stop = StopRequest::catch_signals()?;
-    let served = start.is_none() || options.serial.is_some() || options.listen.is_some();
-    let open_port = || SerialPort::open(options.serial.as_deref(), options.listen);
-    let port = served.then(open_port).transpose()?;
-    let start_recorder = |output| Recorder::start(output, seed, firmware_path, &eeprom);
-    let instruments = Instruments {
-        eeprom_file,
-        port,
-        recorder: record.map(start_recorder).transpose()?,
-        trace: trace.map(Trace::start).transpose()?,
-        monitor: None,
-        camera: Camera::new(options.scale.unwrap_or_default()),
-    };
-    Ok((Rig::new(processor, instruments), stop))
+    /// Opens the serial port and begins the files.
+    pub(crate) fn start(self, options: &Options) -> Result<Rig> {
+        let served =
+            options.script.is_none() || options.serial.is_some() || options.listen.is_some();
+        let open_port = || SerialPort::open(options.serial.as_deref(), options.listen);
+        let port = served.then(open_port).transpose()?;
+        let (image, eeprom_file) = self.eeprom;
+        let record =
+            |output| Recorder::start(output, self.seed, self.firmware_path.as_deref(), &image);
+        let instruments = Instruments {
+            eeprom_file,
+            port,
+            recorder: self.record.map(record).transpose()?,
+            trace: self.trace.map(Trace::start).transpose()?,
+            monitor: None,
+            camera: Camera::new(options.scale.unwrap_or_default()),
+        };
+        Ok(Rig::new(self.processor, instruments))
+    }
 }
 
 type Eeprom = (EepromImage, Option<EepromFile>);

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use signal_hook::consts::TERM_SIGNALS;
 
 /// Whether a signal has asked the simulator to stop.
+#[derive(Default)]
 pub(crate) struct StopRequest(Arc<AtomicBool>);
 
 impl StopRequest {

@@ -7,14 +7,18 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use embedded_graphics::prelude::Size;
 use firmware_core::mock::Panel;
 use gif::{Encoder, Repeat};
-use image::RgbImage;
 use tempfile::NamedTempFile;
 
 use super::frame::{Tolerance, Viewer};
 use crate::action::Millis;
+use crate::draw::{Picture, Scale};
 use crate::files;
+
+/// How large a GIF is beside a screenshot. At this, a quarter of a minute takes under a megabyte.
+const SIZE: f32 = 0.75;
 
 /// The unit of a GIF's delays.
 const TICK: Millis = 10;
@@ -33,8 +37,8 @@ pub(super) struct Film {
     encoder: Encoder<BufWriter<NamedTempFile>>,
     path: PathBuf,
     viewer: Viewer,
-    /// The newest picture. It is written once it is known how long it lasts.
-    image: RgbImage,
+    picture: Picture,
+    /// The newest frame. It is written once it is known how long it lasts.
     panel: Panel,
     is_sweep: bool,
     began: Millis,
@@ -44,11 +48,12 @@ pub(super) struct Film {
 }
 
 impl Film {
-    pub(super) fn start(path: &Path, now: Millis, image: RgbImage, panel: &Panel) -> Result<Self> {
+    pub(super) fn start(path: &Path, scale: Scale, now: Millis, panel: &Panel) -> Result<Self> {
+        let picture = Picture::new(scale.times(SIZE));
+        let Size { width, height } = picture.size();
         let open = || -> Result<_> {
             let draft = BufWriter::new(files::draft_of(path)?);
-            let mut encoder =
-                Encoder::new(draft, image.width() as u16, image.height() as u16, &[])?;
+            let mut encoder = Encoder::new(draft, width as u16, height as u16, &[])?;
             encoder.set_repeat(Repeat::Infinite)?;
             Ok(encoder)
         };
@@ -56,7 +61,7 @@ impl Film {
             encoder: open().with_context(|| files::cannot_write(path))?,
             path: path.to_owned(),
             viewer: Viewer::default(),
-            image,
+            picture,
             panel: panel.clone(),
             is_sweep: false,
             began: now,
@@ -69,25 +74,18 @@ impl Film {
         self.next_frame
     }
 
-    pub(super) fn shows(&self, panel: &Panel) -> bool {
-        self.panel == *panel
-    }
-
-    /// Moves on to the next moment, and says whether this one should be a frame.
-    pub(super) fn wants(&mut self, now: Millis, panel: &Panel) -> bool {
+    /// Looks at the box, which may make a frame.
+    pub(super) fn look(&mut self, now: Millis, panel: &Panel) -> Result<()> {
         self.next_frame = now + FRAME_TIME;
-        let too_soon = self.is_sweep && self.sweeps_to(panel) && self.age(now) < SWEEP_TIME;
-        !self.shows(panel) && !too_soon
+        match self.is_sweep && self.sweeps_to(panel) && self.age(now) < SWEEP_TIME {
+            true => Ok(()),
+            false => self.change_to(now, panel),
+        }
     }
 
-    pub(super) fn add(&mut self, now: Millis, image: RgbImage, panel: &Panel) -> Result<()> {
-        let is_sweep = self.sweeps_to(panel);
-        self.write_frame(now, is_sweep && self.age(now) <= SWEEP_TIME)?;
-        (self.image, self.panel, self.is_sweep) = (image, panel.clone(), is_sweep);
-        Ok(())
-    }
-
-    pub(super) fn finish(mut self, now: Millis) -> Result<PathBuf> {
+    /// Ends with `panel`, and gives the file's name.
+    pub(super) fn finish(mut self, now: Millis, panel: &Panel) -> Result<PathBuf> {
+        self.change_to(now, panel)?;
         self.write_frame(now, false)?;
         let close = || -> Result<_> {
             let mut draft = self.encoder.into_inner()?;
@@ -98,24 +96,34 @@ impl Film {
         Ok(self.path)
     }
 
+    fn change_to(&mut self, now: Millis, panel: &Panel) -> Result<()> {
+        if self.panel != *panel {
+            let is_sweep = self.sweeps_to(panel);
+            self.write_frame(now, is_sweep && self.age(now) <= SWEEP_TIME)?;
+            (self.panel, self.is_sweep) = (panel.clone(), is_sweep);
+        }
+        Ok(())
+    }
+
     fn sweeps_to(&self, panel: &Panel) -> bool {
         let lights = self.panel.lights.iter().zip(&panel.lights);
         lights.filter(|(old, new)| old != new).count() > MOST_LIGHTS_OF_A_MOVE
     }
 
-    /// How long the newest picture has lasted.
+    /// How long the newest frame has lasted.
     fn age(&self, now: Millis) -> Millis {
         (now - self.began).saturating_sub(self.ticks * TICK)
     }
 
-    /// Writes the newest picture, lasting until `now`.
+    /// Writes the newest frame, lasting until `now`.
     fn write_frame(&mut self, now: Millis, is_fleeting: bool) -> Result<()> {
         let tolerance = match is_fleeting {
             _ if self.viewer.is_blank() => Tolerance::FINE,
             true => Tolerance::MOVING,
             false => Tolerance::STILL,
         };
-        let mut frame = self.viewer.show(&self.image, tolerance);
+        self.picture.show(&self.panel);
+        let mut frame = self.viewer.show(&self.picture.to_image(), tolerance);
         let mut ticks = (self.age(now) / TICK).max(SHORTEST_DELAY);
         self.ticks += ticks;
         while ticks > 0 {

@@ -20,17 +20,28 @@ pub(super) struct Tolerance {
     dark: u32,
     /// More, in the brightest light.
     bright: u32,
+    /// The size of the palette. Fewer colors compress better.
+    colors: usize,
 }
 
 impl Tolerance {
     /// For the first frame, most of which stays to the end.
-    pub(super) const FINE: Self = Self { dark: 1, bright: 4 };
+    pub(super) const FINE: Self = Self {
+        dark: 1,
+        bright: 4,
+        colors: KEEP as usize,
+    };
     /// For a frame that is there long enough to be looked at.
-    pub(super) const STILL: Self = Self { dark: 2, bright: 7 };
+    pub(super) const STILL: Self = Self {
+        dark: 2,
+        bright: 7,
+        colors: 192,
+    };
     /// For one of a quick series.
     pub(super) const MOVING: Self = Self {
-        dark: 4,
-        bright: 26,
+        dark: 5,
+        bright: 14,
+        colors: 128,
     };
 
     /// The largest [`distance`] from `color` that will do.
@@ -111,7 +122,7 @@ impl Viewer {
                 .flat_map(|y| columns.clone().map(move |x| y * width + x))
         };
 
-        let (palette, indexes) = palette::reduce(places().map(|at| wanted[at]), KEEP.into());
+        let (palette, indexes) = palette::reduce(places().map(|at| wanted[at]), tolerance.colors);
         let pixel = |at: usize| match wrong[at] {
             true => Pixel {
                 wanted: wanted[at],

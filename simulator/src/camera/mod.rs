@@ -93,7 +93,7 @@ impl Camera {
 
     pub(crate) fn start_filming(&mut self, now: Millis, panel: &Panel, path: &Path) -> Result<()> {
         self.stop_filming(now, panel)?;
-        self.film = Some(Film::start(path, now, self.draw(panel), panel)?);
+        self.film = Some(Film::start(path, self.scale, now, panel)?);
         Ok(())
     }
 
@@ -103,24 +103,17 @@ impl Camera {
     }
 
     pub(crate) fn film(&mut self, now: Millis, panel: &Panel) -> Result<()> {
-        if let Some(mut film) = self.film.take() {
-            if film.wants(now, panel) {
-                film.add(now, self.draw(panel), panel)?;
-            }
-            self.film = Some(film);
-        }
-        Ok(())
+        self.film
+            .as_mut()
+            .map_or(Ok(()), |film| film.look(now, panel))
     }
 
     /// Completes the GIF, if one is being made, and gives its name.
     pub(crate) fn stop_filming(&mut self, now: Millis, panel: &Panel) -> Result<Option<PathBuf>> {
-        let Some(mut film) = self.film.take() else {
-            return Ok(None);
-        };
-        if !film.shows(panel) {
-            film.add(now, self.draw(panel), panel)?;
-        }
-        film.finish(now).map(Some)
+        self.film
+            .take()
+            .map(|film| film.finish(now, panel))
+            .transpose()
     }
 
     fn draw(&mut self, panel: &Panel) -> RgbImage {

@@ -188,6 +188,10 @@ impl Picture {
         image
     }
 
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
     #[cfg(feature = "window")]
     pub(crate) fn tiles(&self) -> &[Tile] {
         &self.tiles

@@ -16,6 +16,11 @@ impl Scale {
         self.0
     }
 
+    #[must_use]
+    pub(crate) fn times(self, factor: f32) -> Self {
+        Self(self.0 * factor)
+    }
+
     /// The nearest whole number of pixels.
     pub(crate) fn pixels(self, units: f32) -> i32 {
         (units * self.0).round() as i32

@@ -68,22 +68,13 @@ fn perform(command: &Command, rig: &mut Rig, limit: Millis) -> Result<bool> {
 
 #[cfg(test)]
 mod tests {
-    use firmware_core::mock::{EepromModel, Hardware};
-
     use super::*;
     use crate::failure::exit_status;
-    use crate::processor::Processor;
-    use crate::rig::Instruments;
     use crate::script::parse::parse;
-
-    fn rig() -> Rig {
-        let hardware = Hardware::new(&EepromModel::BLANK, 0);
-        Rig::new(Processor::pc(hardware), Instruments::default())
-    }
 
     #[test]
     fn a_complaint_about_our_own_firmware_fails_the_script() {
-        let mut rig = rig();
+        let mut rig = Rig::blank();
         let mut player = Player::new(parse("s", "wait 10\nwait 10\nwait 10").unwrap());
         player.run_to(&mut rig, 15).unwrap();
         rig.hardware().complain("WS2801", "too fast");
@@ -94,7 +85,7 @@ mod tests {
 
     #[test]
     fn overshoot_does_not_add_up() {
-        let (mut chopped, mut whole) = (rig(), rig());
+        let (mut chopped, mut whole) = (Rig::blank(), Rig::blank());
         let script = parse("s", &"wait 1\n".repeat(3000)).unwrap();
         Player::new(script)
             .run_to(&mut chopped, Millis::MAX)

@@ -5,6 +5,7 @@ mod grid;
 mod screen;
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -18,6 +19,9 @@ use grid::Grid;
 use screen::Screen;
 
 const SHORTEST_FRAME: Duration = Duration::from_millis(25);
+
+/// After this many events the box gets a turn, however many more are waiting.
+const MOST_EVENTS: usize = 256;
 
 pub(crate) fn is_available() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
@@ -34,7 +38,8 @@ pub(crate) fn show(session: &mut Session<'_>) -> Result<()> {
         has_releases: false,
     };
     let (mut shown, mut shown_at) = (None, Instant::now());
-    while session.keep_up()? {
+    let events = read_events();
+    while session.keep_up()? && is_available() {
         let panel = Some(session.rig.panel());
         let age = shown_at.elapsed();
         if shown.is_none()
@@ -48,11 +53,9 @@ pub(crate) fn show(session: &mut Session<'_>) -> Result<()> {
             view.draw(session).context("cannot write to the terminal")?;
             (shown, shown_at) = (panel, Instant::now());
         }
-        let mut patience = session.nap();
-        while let Some(event) =
-            next_event(std::mem::take(&mut patience)).context("cannot read the terminal")?
-        {
-            if !view.handle(&event, session)? {
+        let first = events.recv_timeout(session.nap()).ok();
+        for event in first.into_iter().chain(events.try_iter().take(MOST_EVENTS)) {
+            if !view.handle(&event.context("cannot read the terminal")?, session)? {
                 return Ok(());
             }
             shown = None;
@@ -61,8 +64,12 @@ pub(crate) fn show(session: &mut Session<'_>) -> Result<()> {
     Ok(())
 }
 
-fn next_event(patience: Duration) -> io::Result<Option<Event>> {
-    event::poll(patience)?.then(event::read).transpose()
+/// Reads on a thread, because crossterm never returns from a terminal that has hung up, and waits
+/// for the rest of half an escape sequence.
+fn read_events() -> Receiver<io::Result<Event>> {
+    let (sender, receiver) = mpsc::sync_channel(MOST_EVENTS);
+    std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
+    receiver
 }
 
 struct View {
