@@ -1,0 +1,73 @@
+//! `--firmware`, with and without the emulator built in.
+
+use end_to_end::Sandbox;
+
+use super::run_script;
+
+#[cfg(not(feature = "avr"))]
+#[test]
+fn without_the_emulator_it_names_the_feature() {
+    run_script(&Sandbox::default(), "show", &["--firmware", "box.hex"])
+        .exits(2)
+        .says("--features avr");
+}
+
+#[cfg(feature = "avr")]
+#[test]
+fn a_damaged_file_is_named_and_nothing_is_touched() {
+    let sandbox = Sandbox::default();
+    sandbox.write("box.hex", ":02000000FFCF00\n");
+    run_script(
+        &sandbox,
+        "show",
+        &["--firmware", "box.hex", "--eeprom", "image"],
+    )
+    .exits(2)
+    .says("box.hex");
+    assert_eq!(sandbox.read("box.hex"), b":02000000FFCF00\n");
+    assert!(!sandbox.path("image").exists());
+}
+
+#[cfg(feature = "avr")]
+#[test]
+fn a_recording_names_its_firmware_and_replays_on_the_emulated_chip() {
+    let sandbox = Sandbox::default();
+    std::fs::copy(end_to_end::firmware_hex(), sandbox.path("box.hex")).unwrap();
+    let script = format!("{}{}press B2", super::START_GAME, super::send(super::WRITE));
+    run_script(
+        &sandbox,
+        &script,
+        &[
+            "--firmware",
+            "box.hex",
+            "--eeprom",
+            "image",
+            "--record",
+            "again",
+        ],
+    )
+    .exits(0);
+    assert!(super::contains(&sandbox.read("image"), b"ABCDEFGH"));
+    sandbox.simulator(&["--script", "again"]).exits(0);
+    std::fs::remove_file(sandbox.path("box.hex")).unwrap();
+    sandbox
+        .simulator(&["--script", "again"])
+        .exits(2)
+        .says("box.hex");
+}
+
+#[cfg(feature = "avr")]
+#[test]
+fn the_inspector_shows_the_emulated_processor() {
+    let (sandbox, firmware) = (Sandbox::default(), end_to_end::firmware_hex());
+    let command = sandbox.command(
+        "simulator",
+        &["--terminal", "--firmware", firmware.to_str().unwrap()],
+    );
+    let mut terminal = end_to_end::Terminal::start(command, 120, 36);
+    terminal.wait_for("[MENU");
+    terminal.send("\t");
+    for text in [" cycles, ", "% asleep", " bytes, at most "] {
+        terminal.wait_for(text);
+    }
+}

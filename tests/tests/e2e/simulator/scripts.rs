@@ -1,0 +1,170 @@
+//! The script language.
+
+use std::process::Stdio;
+
+use end_to_end::{Outcome, Sandbox, workspace_root};
+use firmware_core::protocol::Request;
+
+use super::{START_GAME, WRITE, contains, run_script, send};
+
+fn in_game(script: &str) -> Outcome {
+    run_script(
+        &Sandbox::default(),
+        &format!("{START_GAME}{script}"),
+        &["--headless"],
+    )
+}
+
+#[test]
+fn show_prints_the_text_the_segments_and_the_colors() {
+    in_game("show")
+        .exits(0)
+        .prints("text 1 \"L01 00.00\"\n  ╻     ┏━━━┓     ╻")
+        .prints("text 2 \"   00/04\"")
+        .prints("lit A0A0\n  FF9000 000000 FF9000 000000\n  000000 000000 000000 000000\n");
+}
+
+#[test]
+fn each_expectation_can_pass_and_can_fail_with_its_line_and_the_panel() {
+    let cases = [
+        ("lit A0A0", "lit A0A1", "A0A0 is lit"),
+        ("color A1 FF9000", "color B1 FF9000", "B1 is 000000"),
+        (
+            "text 1 \"L01 00.\"",
+            "text 2 \"L01\"",
+            "the row reads \"   00/04\"",
+        ),
+        (
+            "no text 2 \"L01\"",
+            "no text 1 \"L01\"",
+            "the row reads \"L01 00.00\"",
+        ),
+    ];
+    for (holds, fails, instead) in cases {
+        let outcome = in_game(&format!("expect {holds}\nexpect {fails}\nshow"))
+            .exits(1)
+            .says(&format!(
+                "test.script, line 4: `expect {fails}` failed: {instead}"
+            ))
+            .says("lit A0A0\n  FF9000");
+        assert_eq!(outcome.stdout, "");
+    }
+}
+
+#[test]
+fn a_bad_line_is_found_before_anything_runs() {
+    let outcome = in_game("show\npress E9")
+        .exits(2)
+        .says("test.script, line 4")
+        .says("\"E9\"");
+    assert_eq!(outcome.stdout, "");
+    Sandbox::default()
+        .simulator(&["--script", "nothing"])
+        .exits(2)
+        .says("cannot read the script nothing");
+}
+
+#[test]
+fn bytes_go_to_the_box_and_each_reply_is_expected_once() {
+    let greeting = format!("{}wait 20\nexpect serial \"LOB\"\n", send(Request::Hello));
+    in_game(&greeting).exits(0);
+    in_game(&format!("{greeting}expect serial \"LOB\""))
+        .exits(1)
+        .says("line 6")
+        .says("the box sent ");
+    in_game(&format!("noise 1\n{greeting}")).exits(1);
+    in_game(&format!("noise 1\nnoise off\n{greeting}")).exits(0);
+}
+
+#[test]
+fn injected_faults_reach_the_box() {
+    let script = r#"
+        i2c low
+        press B2
+        expect lit A0A0
+        i2c free
+        wait 200
+        i2c low 9
+        wait 200
+        bounce 10
+        press B2
+        expect text 2 "01/04"
+        stick C3
+        wait 1700
+        expect text 1 "PAUSE"
+        unstick C3
+        reset
+        wait 2000
+        expect text 1 "MENU"
+        power-cycle
+        expect lit 0000
+    "#;
+    in_game(script).exits(0);
+}
+
+#[test]
+fn a_power_cut_tears_the_chosen_write() {
+    let sandbox = Sandbox::default();
+    let script = format!(
+        "wait 100\npower-cycle during write 6 torn 21\n{}wait 200",
+        send(WRITE)
+    );
+    run_script(&sandbox, &script, &["--eeprom", "image"]).exits(0);
+    let image = sandbox.read("image");
+    assert_eq!(image.iter().filter(|&&byte| byte != 0xFF).count(), 6);
+    assert!(contains(&image, b"ABCDE!\xFF"));
+    in_game("power-cycle during write 1\nwait 100")
+        .exits(1)
+        .says("ended before the write");
+}
+
+#[test]
+fn the_seed_decides_the_random_levels() {
+    let sandbox = Sandbox::default();
+    let random_level = |start: &str, args: &[&str]| {
+        let script = format!("{start}{START_GAME}hold A1 1700\npress D1\nshow");
+        run_script(&sandbox, &script, args).exits(0).stdout
+    };
+    assert_eq!(random_level("", &[]), random_level("", &["--seed", "0"]));
+    assert_eq!(
+        random_level("seed 7\n", &[]),
+        random_level("seed 1\n", &["--seed", "7"])
+    );
+    assert_ne!(random_level("seed 7\n", &[]), random_level("", &[]));
+    assert!(
+        !sandbox.path("data").exists(),
+        "a script keeps out of the data folder"
+    );
+}
+
+#[test]
+fn a_script_can_be_piped_in_and_its_verdict_outlives_a_closed_output() {
+    let sandbox = Sandbox::default();
+    sandbox.write("long", "show\n".repeat(2000) + "expect lit 1234");
+    let mut command = sandbox.command("simulator", &["--script", "-"]);
+    command.stdin(std::fs::File::open(sandbox.path("long")).unwrap());
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    Outcome::from(child.wait_with_output().unwrap())
+        .exits(1)
+        .says("standard input, line 2001");
+}
+
+#[test]
+fn the_scripts_in_the_manual_pass() {
+    let manual = std::fs::read_to_string(workspace_root().join("docs/scripts.md")).unwrap();
+    let examples: Vec<_> = manual.split("```script\n").skip(1).collect();
+    assert!(examples.len() >= 3);
+    for example in examples {
+        run_script(
+            &Sandbox::default(),
+            example.split("```").next().unwrap(),
+            &[],
+        )
+        .exits(0);
+    }
+}
