@@ -88,6 +88,20 @@ impl Terminal {
         kill(pid, signal).expect("the program is alive");
     }
 
+    /// Closes the terminal under the program, as closing its window does, and waits for it to end.
+    #[track_caller]
+    pub fn hang_up(self) {
+        let Self {
+            mut program,
+            master,
+            ..
+        } = self;
+        drop(master);
+        crate::wait_until("the program to notice the hang-up", || {
+            program.0.try_wait().expect("a status").is_some()
+        });
+    }
+
     /// The screen, with its colors, as of the last wait.
     pub fn screen(&self) -> &Screen {
         self.parser.screen()

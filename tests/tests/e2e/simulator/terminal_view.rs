@@ -109,6 +109,13 @@ fn the_terminal_is_restored_after_a_signal_and_after_a_failed_script() {
 }
 
 #[test]
+fn closing_the_terminal_ends_the_simulator_cleanly() {
+    let sandbox = Sandbox::default();
+    start_game(&sandbox, &["--serial", "port"]).hang_up();
+    assert!(!sandbox.path("port").is_symlink());
+}
+
+#[test]
 fn any_size_will_do_and_the_inspector_fits_80_columns() {
     let sandbox = Sandbox::default();
     let mut terminal = start_game(&sandbox, &[]);

@@ -40,7 +40,8 @@ impl Desk {
             .arg("-fbdir")
             .arg(sandbox.path(""));
         let mut server = Running(
-            xvfb.stdout(Stdio::piped()).stderr(Stdio::null())
+            xvfb.stdout(Stdio::piped())
+                .stderr(Stdio::null())
                 .spawn()
                 .expect("Xvfb is installed"),
         );
@@ -141,7 +142,7 @@ impl Desk {
 impl Drop for Desk {
     fn drop(&mut self) {
         self.simulator.0.kill().ok();
-terminate(&mut self.server);
+        terminate(&mut self.server);
     }
 }
 
