@@ -29,7 +29,7 @@ pub struct FlipId {
 
 impl FlipId {
     /// The ID of `board`, which must have two states and at most
-    /// [`MATRIX_CELLS`](crate::limits::MATRIX_CELLS) cells.
+    /// [`MATRIX_CELLS`] cells.
     pub fn new(puzzle: Puzzle, board: &Grid) -> Result<Self, Error> {
         puzzle.check(board)?;
         if puzzle.states() != 2 {

@@ -131,6 +131,24 @@ impl Grid {
         bitmap
     }
 
+    /// Sets row `y` to ones and zeros, packed as [`row_bitmap`](Self::row_bitmap) packs them.
+    ///
+    /// # Panics
+    /// If there is no such row, or `bitmap` is too short.
+    pub fn set_row_bitmap(&mut self, y: usize, bitmap: &[u8]) {
+        let (stride, bitmap) = (self.stride(), &bitmap[..self.width.div_ceil(8)]);
+        let Cells::Bits(words) = &mut self.cells else {
+            return (0..self.width).for_each(|x| self.set(x, y, bitmap[x / 8] >> (7 - x % 8) & 1));
+        };
+        let row = &mut words[y * stride..][..stride];
+        for (word, bytes) in row.iter_mut().zip(bitmap.chunks(8)) {
+            let mut padded = [0; 8];
+            padded[..bytes.len()].copy_from_slice(bytes);
+            *word = u64::from_be_bytes(padded).reverse_bits();
+        }
+        row[stride - 1] &= last_word_mask(self.width);
+    }
+
     /// The sum of the cells: the number of presses, or of lit two-state lights.
     pub fn count(&self) -> u64 {
         match &self.cells {

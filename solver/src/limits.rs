@@ -17,6 +17,8 @@ pub const VARIANT_SHORT_SIDE: usize = 1_024;
 /// The most cells wherever the full press matrix is needed: in a Flip ID and in
 /// [`reference`](crate::reference).
 pub const MATRIX_CELLS: usize = 10_000;
+/// The longest side for the method by hand, [`Chase`](crate::Chase).
+pub const CHASE_SIDE: usize = 64;
 /// The fewest presses are proven while solutions x cells is at most this.
 pub const EXACT_WORK: u64 = 1 << 43;
 

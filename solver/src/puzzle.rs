@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::limits::{self, Size};
-use crate::{Error, Grid};
+use crate::{Error, Grid, engine};
 
 /// What happens at the edges.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -128,13 +128,23 @@ impl Puzzle {
     pub fn apply(&self, board: &Grid, presses: &Grid) -> Result<Grid, Error> {
         self.check(board)?;
         self.check(presses)?;
-        let mut after = board.clone();
+        let mut after = self.effect(presses);
+        after.add_scaled(board, 1);
+        Ok(after)
+    }
+
+    /// What `presses` make of a dark board.
+    pub(crate) fn effect(&self, presses: &Grid) -> Grid {
+        if self.is_two_state_plane() {
+            return engine::two_state_plane_effect(self, presses);
+        }
+        let mut board = self.zeros();
         for y in 0..self.height {
             for x in (0..self.width).filter(|&x| presses.get(x, y) != 0) {
-                self.press(&mut after, x, y, presses.get(x, y));
+                self.press(&mut board, x, y, presses.get(x, y));
             }
         }
-        Ok(after)
+        board
     }
 
     /// The lights that a press adds one to. On a narrow torus a light can come more than once.

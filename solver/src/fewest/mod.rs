@@ -1,0 +1,98 @@
+//! The fewest presses: the lightest of a solution's sums with the quiet patterns.
+//!
+//! A candidate is a number whose digits say how often each quiet pattern is added. A cell's
+//! column is the number whose digits are its values in those patterns. The candidate changes the
+//! cell by the dot product of the two.
+
+mod many_states;
+mod quick;
+mod two_states;
+
+use crate::limits::EXACT_WORK;
+use crate::modular::digits;
+use crate::{Error, Grid, Progress, Solver, parallel};
+
+/// The shortest solution that was found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fewest {
+    /// How often to press each button.
+    pub presses: Grid,
+    /// Whether no solution is shorter.
+    pub proven: bool,
+}
+
+impl Solver {
+    /// Whether [`fewest`](Self::fewest) tries every solution: while solutions x cells is at most
+    /// [`EXACT_WORK`].
+    pub fn is_exact(&self) -> bool {
+        let cells = self.puzzle.cells() as u64;
+        (self.solution_count()).is_some_and(|solutions| solutions <= EXACT_WORK / cells)
+    }
+
+    /// The fewest presses that do what `presses` does, searched for on every core.
+    ///
+    /// Unless [`is_exact`](Self::is_exact), they are the best of a short search. The answer is
+    /// the same on every run and every processor.
+    pub fn fewest(&self, mut presses: Grid, progress: Progress<'_>) -> Result<Fewest, Error> {
+        self.puzzle.check(&presses)?;
+        let proven = if self.nullity() == 0 || presses.count() == 0 {
+            true
+        } else if self.is_exact() {
+            let states = self.puzzle.states();
+            let best = match states {
+                2 => two_states::best_candidate(self, &presses, progress),
+                _ => many_states::best_candidate(self, &presses, progress),
+            };
+            for (index, times) in digits(best, states).take(self.nullity()).enumerate() {
+                if times != 0 {
+                    presses.add_scaled(&self.quiet_pattern(index), times);
+                }
+            }
+            true
+        } else {
+            quick::improve(self, &mut presses);
+            presses.count() == 0
+        };
+        Ok(Fewest { presses, proven })
+    }
+}
+
+/// An exact search that scores a block of consecutive candidates at a time.
+trait BlockSearch: Sync {
+    /// Room for one block's scores.
+    type Table;
+
+    fn blocks(&self) -> u64;
+
+    fn new_table(&self) -> Self::Table;
+
+    /// Fills `table` and returns its lowest score. Scores rise with the number of presses.
+    fn score(&self, block: u64, table: &mut Self::Table) -> i32;
+
+    /// The first candidate with this score, in a table that `score` has just filled.
+    fn locate(&self, block: u64, table: &Self::Table, score: i32) -> u64;
+
+    /// The first of the candidates with the lowest score.
+    fn best_candidate(&self, progress: Progress<'_>) -> u64 {
+        // Enough blocks to be worth a thread, and enough jobs to share out evenly.
+        let per_job = (self.blocks() / 1024).max(16);
+        let jobs = self.blocks().div_ceil(per_job);
+        let bests = parallel::map(jobs as usize, progress, |job| {
+            let mut table = self.new_table();
+            let first = job as u64 * per_job;
+            let mut best = (i32::MAX, 0);
+            for block in first..self.blocks().min(first + per_job) {
+                let score = self.score(block, &mut table);
+                if score < best.0 {
+                    best = (score, self.locate(block, &table, score));
+                }
+            }
+            best
+        });
+        bests
+            .into_iter()
+            .min()
+            .map_or(0, |(_, candidate)| candidate)
+    }
+}
