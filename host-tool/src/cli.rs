@@ -7,6 +7,7 @@ use clap_complete::Shell;
 
 use crate::commands::{backup, check, colors, generate, info, levels, monitor};
 use crate::error::Result;
+use crate::puzzles::PuzzleCommand;
 use crate::{editor, flash, output, selftest};
 
 const EXAMPLES: &str = "Examples:
@@ -74,6 +75,8 @@ enum Command {
     Check(check::Check),
     Generate(generate::Generate),
     Edit(editor::Edit),
+    #[command(flatten)]
+    Puzzle(PuzzleCommand),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  host-tool completions bash > host-tool.bash")]
     Completions {
@@ -100,6 +103,7 @@ impl Command {
             Self::Check(command) => command.run(globals),
             Self::Generate(command) => command.run(globals),
             Self::Edit(command) => command.run(globals),
+            Self::Puzzle(command) => command.run(globals.json),
             Self::Completions { shell } => {
                 // Through a buffer, because the generator panics on a closed pipe.
                 let mut script = Vec::new();

@@ -34,6 +34,7 @@ mod light;
 mod output;
 mod pack;
 mod port;
+mod puzzles;
 mod screen;
 mod selftest;
 mod symmetry;

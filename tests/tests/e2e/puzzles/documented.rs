@@ -1,0 +1,19 @@
+//! The commands in docs/puzzles.md work, and print what the page shows.
+
+use end_to_end::workspace_root;
+
+use super::*;
+
+#[test]
+fn every_example_in_the_manual_runs() {
+    let page = std::fs::read_to_string(workspace_root().join("docs/puzzles.md")).unwrap();
+    let sandbox = Sandbox::default();
+    write_photo(&sandbox, "photo.jpg");
+    let examples: Vec<&str> = page.split("\n$ host-tool ").skip(1).collect();
+    assert!(examples.len() >= 10);
+    for example in examples {
+        let example = example.split("\n```").next().unwrap();
+        let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+        run(&sandbox, line).exits(0).prints(shown);
+    }
+}
