@@ -124,7 +124,7 @@ fn a_basis_too_large_to_hold_still_shortens_the_solution() {
 
 #[test]
 fn a_long_search_reports_progress_to_its_end() {
-    let solver = solver(30, 30, Variant::CLASSIC);
+    let solver = solver(30, 30, Variant::TORUS);
     let left = AtomicU64::new(u64::MAX);
     let progress = |done, total| _ = left.fetch_min(total - done, Ordering::Relaxed);
     let presses = solver.puzzle.all_lit().unwrap();

@@ -166,4 +166,12 @@ mod full_screen {
         assert_eq!(terminal.wait_for_exit(), Some(130));
         terminal.assert_restored();
     }
+
+    #[test]
+    fn closing_the_terminal_ends_the_game() {
+        let sandbox = Sandbox::default();
+        let mut terminal = start(&sandbox, &[], 80, 24);
+        terminal.wait_for("q quit");
+        terminal.hang_up();
+    }
 }
