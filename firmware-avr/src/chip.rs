@@ -5,6 +5,7 @@
 use core::arch::asm;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use avr_device::asm::nop4;
 use avr_device::atmega328p::Peripherals;
 use avr_device::interrupt;
 
@@ -72,7 +73,9 @@ pub fn sleep_until(mut is_done: impl FnMut() -> bool) {
 pub fn spin(micros: u16) {
     for _ in 0..micros {
         // With the loop itself, sixteen cycles or a few more.
-        avr_device::asm::delay_cycles(12);
+        nop4();
+        nop4();
+        nop4();
     }
 }
 

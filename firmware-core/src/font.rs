@@ -9,7 +9,7 @@
 //! ```
 //!
 //! Letters take the full width of the lower half. Raw mode cannot light a2, and nothing can hang
-//! below the line, so g, p and q stand on it with a slanted bowl.
+//! below the line, so g, p and q stand on it with their bowls in the top left quarter.
 
 use crate::Row;
 use crate::rom::{Rom, rom, words};
@@ -39,32 +39,32 @@ const SINGLE_SEGMENTS: Rom = rom!(&words::<30>(&[
 ]));
 
 const LETTERS: Rom = rom!(&words::<52>(&[
-    WAIST | C | BASE | M,     // a
-    F | E | WAIST | C | BASE, // b
-    WAIST | E | BASE,         // c
-    B | C | WAIST | E | BASE, // d
-    E | G1 | M | BASE,        // e
-    J | L | WAIST,            // f
-    J | G2 | B | C | BASE,    // g
-    F | E | WAIST | C,        // h
-    G1 | L | BASE,            // i
-    G2 | C | BASE,            // j
-    F | E | G1 | J | K,       // k
-    A1 | I | L | D1,          // l
-    E | WAIST | L | C,        // m
-    E | WAIST | C,            // n
-    E | WAIST | C | BASE,     // o
-    F | E | H | G1,           // p
-    B | C | J | G2,           // q
-    E | WAIST,                // r
-    G2 | K | BASE,            // s
-    F | E | G1 | BASE,        // t
-    E | BASE | C,             // u
-    E | M,                    // v
-    E | M | K | C,            // w
-    H | J | K | M,            // x
-    H | J | M,                // y
-    G1 | M | BASE,            // z
+    WAIST | C | BASE | M,          // a
+    F | E | WAIST | C | BASE,      // b
+    WAIST | E | BASE,              // c
+    B | C | WAIST | E | BASE,      // d
+    E | G1 | M | BASE,             // e
+    J | L | WAIST,                 // f
+    A1 | F | I | WAIST | C | BASE, // g
+    F | E | WAIST | C,             // h
+    G1 | L | BASE,                 // i
+    I | L | D2 | E,                // j
+    F | E | G1 | J | K,            // k
+    A1 | I | L | D1,               // l
+    E | WAIST | L | C,             // m
+    E | WAIST | C,                 // n
+    E | WAIST | C | BASE,          // o
+    A1 | F | I | G1 | E,           // p
+    A1 | F | I | G1 | L | D1,      // q
+    E | WAIST,                     // r
+    G2 | K | BASE,                 // s
+    F | E | G1 | BASE,             // t
+    E | BASE | C,                  // u
+    E | M,                         // v
+    E | M | K | C,                 // w
+    H | J | K | M,                 // x
+    H | J | M,                     // y
+    G1 | M | BASE,                 // z
 ]));
 
 /// The two registers of a digit that shows `character` in [`Font::Lowercase`](crate::Font).
