@@ -20,7 +20,8 @@ pub(crate) fn binary(name: &str) -> PathBuf {
     BUILD.call_once(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(workspace_root());
-        cargo.args(["build", "--quiet", "--workspace", "--bins"]);
+        // Naming a test gives dependencies the features of `cargo test`, so nothing is built twice.
+        cargo.args(["build", "--quiet", "--workspace", "--bins", "--test", "e2e"]);
         if profile.ends_with("release") {
             cargo.arg("--release");
         }

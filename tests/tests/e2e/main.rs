@@ -1,4 +1,11 @@
 //! End-to-end tests of the real binaries.
 
+#[cfg(feature = "avr")]
+mod chip;
+#[cfg(feature = "avr")]
+mod flashing;
 mod puzzles;
+mod scenarios;
 mod simulator;
+#[cfg(feature = "avr")]
+mod sketch;

@@ -32,7 +32,11 @@ fn a_damaged_file_is_named_and_nothing_is_touched() {
 #[test]
 fn a_recording_names_its_firmware_and_replays_on_the_emulated_chip() {
     let sandbox = Sandbox::default();
-    std::fs::copy(end_to_end::firmware_hex(), sandbox.path("box.hex")).unwrap();
+    std::fs::copy(
+        end_to_end::avr::firmware_file("hex"),
+        sandbox.path("box.hex"),
+    )
+    .unwrap();
     let script = format!("{}{}press B2", super::START_GAME, super::send(super::WRITE));
     run_script(
         &sandbox,
@@ -59,11 +63,8 @@ fn a_recording_names_its_firmware_and_replays_on_the_emulated_chip() {
 #[cfg(feature = "avr")]
 #[test]
 fn the_inspector_shows_the_emulated_processor() {
-    let (sandbox, firmware) = (Sandbox::default(), end_to_end::firmware_hex());
-    let command = sandbox.command(
-        "simulator",
-        &["--terminal", "--firmware", firmware.to_str().unwrap()],
-    );
+    let (sandbox, firmware) = (Sandbox::default(), end_to_end::avr::firmware_file("hex"));
+    let command = sandbox.command("simulator", &["--terminal", "--firmware", &firmware]);
     let mut terminal = end_to_end::Terminal::start(command, 120, 36);
     terminal.wait_for("[MENU");
     terminal.send("\t");

@@ -1,0 +1,257 @@
+//! Our firmware image on the emulated ATmega328P: what only the chip can get wrong.
+
+use std::io::{BufRead, BufReader};
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::{Command, Stdio};
+
+use end_to_end::avr::{
+    combine, firmware, firmware_file, load, optiboot, switch_on, untidy_bootloader,
+};
+use end_to_end::{Cable, Outcome, Running, Sandbox};
+use firmware_core::mock::{
+    Dice, EepromModel, Hardware, MICROSECOND, MILLISECOND, Machine, PcMachine, SdaHold,
+};
+use firmware_core::protocol::Request;
+use firmware_core::{Board, Cell, built_in_levels};
+use host_tool::LevelPack;
+use host_tool::link::Client;
+use simulator::avr::{AvrMachine, Image};
+
+fn in_game(image: &Image) -> AvrMachine {
+    let mut chip = switch_on(image);
+    chip.wait(2_000);
+    chip.press(Cell::A1);
+    chip
+}
+
+fn pack(levels: impl IntoIterator<Item = u16>) -> LevelPack {
+    LevelPack {
+        name: "DDDDDDDD".parse().unwrap(),
+        levels: levels.into_iter().map(Board).collect(),
+    }
+}
+
+#[test]
+fn the_hex_and_the_elf_are_the_same_program_and_known_as_ours() {
+    assert!(load(firmware_file("elf")) == firmware());
+    assert!(firmware().is_ours());
+}
+
+#[test]
+fn host_tool_uploads_to_the_emulated_chip_which_keeps_it_in_its_eeprom_file() {
+    let sandbox = Sandbox::default();
+    let levels: String = (1..=128)
+        .map(|level| format!("0x{:04X}\n", level * 509))
+        .collect();
+    sandbox.write("many.txt", levels);
+    let on_chip = [
+        "--firmware",
+        &firmware_file("elf"),
+        "--eeprom",
+        "eeprom.bin",
+    ];
+    let running = sandbox.serve(&on_chip);
+    sandbox
+        .host_tool(&["upload-levels", "many.txt", "--port", "port"])
+        .exits(0);
+    let downloaded = sandbox
+        .host_tool(&["download-levels", "--json", "--port", "port"])
+        .exits(0)
+        .json();
+    assert_eq!(
+        downloaded["levels"],
+        sandbox.host_tool(&["check", "many.txt", "--json"]).json()["levels"]
+    );
+    drop(running);
+
+    sandbox.write("play.txt", "wait 2000\npress A1\nexpect lit 01FD\n");
+    for machine in [&on_chip[..], &on_chip[2..]] {
+        sandbox
+            .simulator(&[&["--headless", "--script", "play.txt"], machine].concat())
+            .exits(0);
+    }
+}
+
+/// The back end has had miscompilations, so the chip must agree with the PC on all that it computes.
+#[test]
+fn the_chip_and_the_pc_play_every_level_and_store_it_alike() {
+    fn play(machine: &mut impl Machine) -> (Vec<String>, [u8; EepromModel::SIZE]) {
+        let mut dice = Dice::new(1);
+        let random = (0..96).map(|_| dice.roll() as u16 | 0x0100);
+        let pack = pack(built_in_levels().map(|level| level.0).chain(random));
+        machine.wait(2_000);
+        Client::connect(Cable::new(machine, 0, |_| {}))
+            .unwrap()
+            .upload_levels(&pack, |_| {})
+            .unwrap();
+        let mut seen = vec![format!("{:?}", machine.ask(Request::Hello))];
+        for level in pack.levels.iter().map(Some).chain([None; 10]) {
+            machine.press(Cell::A1);
+            let panel = machine.panel();
+            assert!(level.is_none_or(|&level| level == panel.lit()));
+            panel
+                .lit()
+                .solution()
+                .cells()
+                .for_each(|cell| machine.press(cell));
+            assert_eq!(machine.panel().text(0).trim(), "PERFECT");
+            seen.push(format!(
+                "{} {} {}",
+                panel.lit(),
+                panel.text(0),
+                panel.text(1)
+            ));
+            machine.wait(250);
+        }
+        assert_eq!(machine.hardware().faults(), []);
+        (seen, *machine.hardware().eeprom().image())
+    }
+    let mut pc = PcMachine::new(Hardware::new(&EepromModel::BLANK, 0));
+    assert_eq!(play(&mut switch_on(&firmware())), play(&mut pc));
+}
+
+#[test]
+fn it_survives_what_an_untidy_bootloader_leaves() {
+    let mut chip = switch_on(&combine(&firmware(), &untidy_bootloader()));
+    chip.hardware().scramble_registers();
+    chip.wait(100);
+    chip.hardware().send(b"?");
+    chip.wait(10);
+    assert!(matches!(chip.ask(Request::Hello), Some(Ok(_))));
+    chip.wait(2_000);
+    chip.press(Cell::A1);
+    chip.wait(2_000);
+    assert_eq!(
+        (chip.panel().text(0).as_str(), chip.panel().lit()),
+        ("L01 00.02", Board(0xA0A0))
+    );
+    assert_eq!(chip.hardware().faults(), []);
+}
+
+#[test]
+fn a_crash_shows_on_the_display_and_restarts_without_the_watchdog() {
+    // Send the UART's interrupt where one without a handler goes. A panic goes there too.
+    let mut flash = *firmware().as_bytes();
+    flash.copy_within(4..8, 18 * 4);
+    let mut chip = in_game(&Image::from_bytes(&flash));
+    chip.hardware().send(b"!");
+    chip.wait(2_900);
+    assert_eq!([0, 1].map(|row| chip.panel().text(row)), ["PANIC   "; 2]);
+    chip.wait(2_500);
+    chip.press(Cell::A1);
+    assert_eq!(chip.panel().lit(), Board(0xA0A0));
+    assert_eq!(chip.hardware().faults(), []);
+}
+
+#[test]
+fn a_bus_that_sticks_at_any_moment_of_a_read_makes_no_phantom_press() {
+    let mut chip = in_game(&firmware());
+    for offset in 0..200 {
+        let moment = (chip.now() / MILLISECOND + 20) * MILLISECOND + offset * 5 * MICROSECOND;
+        chip.run_until(moment);
+        chip.hardware()
+            .hold_sda(SdaHold::Clocks(1 + (offset % 9) as u8));
+    }
+    chip.wait(20);
+    chip.press(Cell::D4);
+    assert_eq!(chip.panel().lit(), Board(0xA0A0).pressed(Cell::D4));
+    assert_eq!(chip.hardware().faults(), []);
+}
+
+#[test]
+fn mashing_with_resets_and_power_cuts_never_crashes_or_upsets_a_chip() {
+    let mut chip = switch_on(&firmware());
+    let mut dice = Dice::new(1);
+    for _ in 0..3_000 {
+        let among = if dice.below(2) == 0 { 8 } else { 16 };
+        let cell = Cell::from_index(dice.below(among) as u8);
+        chip.hardware()
+            .set_button(cell, dice.below(2) == 0, dice.below(11) * MILLISECOND);
+        let longest = if dice.below(20) == 0 { 2_500 } else { 40 };
+        chip.run_until(chip.now() + dice.below(longest * MILLISECOND));
+        assert_ne!(chip.panel().text(0), "PANIC   ");
+        match dice.below(200) {
+            0 => chip.power_cycle(None),
+            1 => chip.reset(),
+            _ => {}
+        }
+    }
+    assert_eq!(chip.hardware().faults(), []);
+}
+
+#[test]
+fn a_reset_in_mid_upload_leaves_the_flash_unchanged() {
+    let image = combine(&firmware(), &optiboot());
+    // The hazard is real: Optiboot erases a page on hearing `d`.
+    let mut chip = switch_on(&image);
+    chip.reset();
+    chip.wait(1);
+    chip.hardware().send(b"dddd");
+    chip.wait(50);
+    assert!(chip.flash() != image);
+
+    // Every byte of these levels is a `d`. The resets fall all along the first chunk, and beyond.
+    let pack = pack([0x6464; 40]);
+    for reset_after in (100..25_000)
+        .step_by(400)
+        .chain([150_000, 300_000, 400_000])
+    {
+        let mut chip = switch_on(&image);
+        chip.wait(20);
+        let mut due = Some(chip.now() + reset_after * MICROSECOND);
+        let cable = Cable::new(&mut chip, 0, |chip| {
+            if due.take_if(|due| chip.now() >= *due).is_some() {
+                chip.reset();
+            }
+        });
+        Client::connect(cable)
+            .unwrap()
+            .upload_levels(&pack, |_| {})
+            .unwrap();
+        assert!(
+            due.is_none() && chip.flash() == image,
+            "reset after {reset_after} us"
+        );
+    }
+}
+
+#[test]
+fn avr_gdb_stops_at_a_function_over_loopback_only() {
+    let (sandbox, elf) = (Sandbox::default(), firmware_file("elf"));
+    let mut simulator = sandbox.command(
+        "simulator",
+        &["--headless", "--firmware", &elf, "--gdb", "0"],
+    );
+    let mut running = Running::start(simulator.stderr(Stdio::piped()));
+    let mut messages = BufReader::new(running.0.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    let remote = messages
+        .find_map(|line| Some(line.strip_prefix("Debugger: ")?.to_owned()))
+        .unwrap();
+    let port: u16 = remote.rsplit(':').next().unwrap().parse().unwrap();
+    // This would clash with a socket that listens on every address.
+    #[cfg(target_os = "linux")]
+    TcpListener::bind((Ipv4Addr::new(127, 0, 0, 2), port)).unwrap();
+
+    // Twice: the box plays on after a debugger has left.
+    for _ in 0..2 {
+        let mut gdb = Command::new("timeout");
+        gdb.args(["60", "avr-gdb", "--batch", "--nx", &elf]);
+        for command in [
+            &remote,
+            "break __vector_14",
+            "continue",
+            "stepi",
+            "info symbol $pc",
+            "detach",
+        ] {
+            gdb.args(["--ex", command]);
+        }
+        Outcome::of(&mut gdb)
+            .exits(0)
+            .prints("Breakpoint 1,")
+            .prints("in section .text");
+    }
+    sandbox.host_tool(&["info"]).exits(0);
+}

@@ -1,0 +1,134 @@
+//! `host-tool flash` and the real avrdude, against the real bootloaders on the emulated chip.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::thread;
+use std::time::Duration;
+
+use end_to_end::avr::{
+    atmega_boot, combine, firmware, firmware_file, load, optiboot, sketch_file, switch_on,
+};
+use end_to_end::{Outcome, Sandbox};
+use firmware_core::mock::Machine;
+use serialport::{SerialPort, TTYPort};
+use simulator::avr::Image;
+
+/// A box at the end of a pseudo-terminal, running in a thread until it is dropped.
+struct PluggedBox {
+    port: String,
+    ask_for_flash: Sender<Sender<Image>>,
+}
+
+impl PluggedBox {
+    fn with(image: Image) -> Self {
+        let (master, slave) = TTYPort::pair().unwrap();
+        let port = slave.name().unwrap();
+        drop(slave);
+        let (ask_for_flash, requests) = channel();
+        thread::spawn(move || run(&image, master, &requests));
+        Self {
+            port,
+            ask_for_flash,
+        }
+    }
+
+    fn flash(&self) -> Image {
+        let (reply, image) = channel();
+        self.ask_for_flash.send(reply).unwrap();
+        image.recv().unwrap()
+    }
+
+    fn receive(&self, sandbox: &Sandbox, file: &str) -> Outcome {
+        sandbox.host_tool(&["flash", file, "--json", "--port", &self.port])
+    }
+}
+
+fn run(image: &Image, mut line: TTYPort, requests: &Receiver<Sender<Image>>) {
+    const GET_SYNC: &[u8] = b"0 ";
+    const BOOT_SECTION: u32 = 0x7800;
+    let mut chip = switch_on(image);
+    let mut buffer = [0; 1024];
+    let mut quiet_ms = 0;
+    line.set_timeout(Duration::ZERO).unwrap();
+    loop {
+        match requests.try_recv() {
+            Ok(reply) => reply.send(chip.flash()).unwrap(),
+            Err(TryRecvError::Empty) => {}
+            Err(TryRecvError::Disconnected) => return,
+        }
+        // It fails while nobody has the other end open.
+        let heard = line.read(&mut buffer).map_or(&[][..], |len| &buffer[..len]);
+        // A pseudo-terminal has no reset line, so a call to the bootloader stands for its pulse.
+        if heard.starts_with(GET_SYNC) && chip.cpu().program_counter < BOOT_SECTION {
+            chip.reset();
+            chip.wait(400);
+        }
+        let speeds_match =
+            line.baud_rate().unwrap().abs_diff(chip.baud_rate()) < chip.baud_rate() / 25;
+        if speeds_match {
+            chip.hardware().send(heard);
+        }
+        chip.wait(1);
+        let said = chip.hardware().serial().take_received();
+        if speeds_match {
+            line.write_all(&said).ok();
+        }
+        // Flat out while bytes flow. Otherwise no faster than the host's clock, or the bootloader gives up.
+        let is_busy = !said.is_empty() || chip.hardware().serial().backlog() > 0;
+        quiet_ms = if is_busy { 0 } else { quiet_ms + 1 };
+        if quiet_ms > 0 {
+            thread::sleep(Duration::from_micros(if quiet_ms < 5 { 50 } else { 1_000 }));
+        }
+    }
+}
+
+#[test]
+fn sketch_to_ours_to_ours_and_back_to_the_sketch_byte_for_byte() {
+    let (sandbox, bootloader, sketch) = (Sandbox::default(), optiboot(), load(sketch_file()));
+    let original = combine(&sketch, &bootloader);
+    let plugged = PluggedBox::with(original.clone());
+
+    let mut saves = Vec::new();
+    for (file, was_there) in [("hex", &sketch), ("elf", &firmware())] {
+        let report = plugged
+            .receive(&sandbox, &firmware_file(file))
+            .exits(0)
+            .says("clock of the 2016")
+            .json();
+        assert_eq!(report["baud"], 115_200);
+        assert_eq!(report["firmware"], env!("CARGO_PKG_VERSION"));
+        assert!(plugged.flash() == combine(&firmware(), &bootloader));
+        saves.push(report["saved"].as_str().unwrap().to_owned());
+        assert!(load(saves.last().unwrap()) == *was_there);
+    }
+
+    let report = plugged.receive(&sandbox, &saves[0]).exits(0).json();
+    assert!(report["firmware"].is_null());
+    assert!(plugged.flash() == original);
+}
+
+#[test]
+fn the_older_bootloader_is_found_at_its_slower_speed() {
+    let plugged = PluggedBox::with(combine(&load(sketch_file()), &atmega_boot()));
+    let sandbox = Sandbox::default();
+    let report = plugged
+        .receive(&sandbox, &firmware_file("hex"))
+        .exits(0)
+        .json();
+    assert_eq!(report["baud"], 57_600);
+    assert!(load(report["saved"].as_str().unwrap()) == load(sketch_file()));
+    assert!(plugged.flash() == combine(&firmware(), &atmega_boot()));
+}
+
+#[test]
+fn nothing_is_written_if_the_old_program_cannot_be_saved() {
+    let original = combine(&load(sketch_file()), &optiboot());
+    let plugged = PluggedBox::with(original.clone());
+    let sandbox = Sandbox::default();
+    sandbox.write("data", "a file where the data folder should be");
+    plugged
+        .receive(&sandbox, &firmware_file("hex"))
+        .exits(1)
+        .says("Nothing was written");
+    assert!(plugged.flash() == original);
+}
