@@ -11,7 +11,7 @@ use crate::screen::{ButtonGrid, Canvas, Look};
 use crate::{light, output, symmetry};
 
 const LIST_WIDTH: u16 = 18;
-const FACTS_WIDTH: u16 = 22;
+const FACTS_WIDTH: u16 = 17;
 /// The narrowest terminal that has room for the list of levels.
 const WIDTH_FOR_LIST: u16 = 58;
 
@@ -44,7 +44,7 @@ pub(super) fn draw(canvas: &mut Canvas, editor: &Editor) -> Targets {
     if matches!(editor.dialog, Some(Dialog::Help)) {
         let end = draw_menu(canvas, &mut Targets::default(), 0..height);
         let more = [
-            "Arrows move the cursor; the mouse works too.",
+            "Arrows or the mouse choose a cell.",
             "* marks the solution. Any key goes back.",
         ];
         for (y, line) in (end + 1..).zip(more) {
@@ -136,7 +136,7 @@ fn facts(editor: &Editor) -> Vec<String> {
         format!("Level {} of {}", index + 1, boards.len()),
         format!("0x{level}  par {}", level.par()),
         match editor.game {
-            Some(game) => format!("Test-play: {}", output::count(game.moves as usize, "move")),
+            Some(game) => format!("Test: {}", output::count(game.moves as usize, "move")),
             None if editor.places_presses => "Placing presses".into(),
             None => "Toggling lights".into(),
         },
@@ -151,7 +151,7 @@ fn facts(editor: &Editor) -> Vec<String> {
         .collect();
     if !presses.is_empty() {
         facts.push("Solution (*):".into());
-        facts.extend(presses.chunks(6).map(|cells| cells.join(" ")));
+        facts.extend(presses.chunks(5).map(|cells| cells.join(" ")));
     }
     facts
 }

@@ -7,7 +7,7 @@ use super::Canvas;
 use crate::{light, output};
 
 /// Columns and rows from one button to the next, largest first.
-const PITCHES: [(u16, u16); 4] = [(9, 4), (7, 3), (6, 2), (4, 1)];
+const PITCHES: [(u16, u16); 4] = [(9, 4), (7, 3), (5, 2), (4, 1)];
 /// The plastic of a button that is off.
 const UNLIT_GRAY: u8 = 70;
 

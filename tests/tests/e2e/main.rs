@@ -4,6 +4,7 @@
 mod chip;
 #[cfg(feature = "avr")]
 mod flashing;
+mod host;
 mod puzzles;
 mod scenarios;
 mod simulator;

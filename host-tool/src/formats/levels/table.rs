@@ -115,7 +115,10 @@ fn board_cell<'a>(
     warnings: &mut Vec<Problem>,
 ) -> Result<Option<&'a str>, String> {
     let cell = record.get(header.board).unwrap_or_default();
-    let cell = words::unquote(words::split_comment(cell).0);
+    let cell = match words::unquote(words::split_comment(cell).0) {
+        "" => cell,
+        before_comment => before_comment,
+    };
     let hides_a_row = |text: &str| {
         let mut boards = text
             .lines()
@@ -129,7 +132,10 @@ fn board_cell<'a>(
     if record.iter().all(str::is_empty) {
         return Ok(None);
     }
-    if record[0].starts_with('#') || record[0].starts_with("//") {
+    // In a full row, `#1` is a number and `#NUM!` a spreadsheet's complaint.
+    let is_short = record.len() < header.columns;
+    let opener = if is_short { "#" } else { "# " };
+    if record[0].starts_with(opener) || record[0].starts_with("//") {
         if words::parse_board(cell).is_ok() {
             warnings.push(Problem::at(
                 line,

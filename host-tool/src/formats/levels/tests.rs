@@ -53,6 +53,7 @@ fn every_form_reads_as_the_clean_file() {
         "#include <a.h>|/* 0xFFFF|   O..O */|prog_uint16_t levels[32] =|{|  0xA0A0u, /* x */|  B0000111001100011|};|int n = 32;",
         "const LEVELS: [u16; 2] = [0xA0A0, 0x0E63];",
         "board|A0A0|0E63",
+        "n,board|#1,A0A0|#easy so far|#DIV/0!,0E63",
         "level,board,par|1,A0A0,4|2,0x0E63,7",
         "sep=;|My levels;;|;;|#; Board ;Note|1;\"A0A0\";\"a;b|c\"|;;|2;'0E63;",
         "name\tboard|one\tA0A0|two\t=\"0E63\"",
@@ -165,6 +166,7 @@ fn a_fault_is_named_with_its_line() {
             "board|0,00E+00",
             "line 2: `00E+00` is a spreadsheet's damage",
         ),
+        ("board,n|#NUM!,1", "line 2: `#NUM!` is not a level"),
         ("n,board|1,660", "line 2: `660` is too short"),
         ("n,board|1,A0A0|2,", "line 3: the `board` column is empty"),
         ("board|A0A0,F99F", "line 2: `F99F` is under no heading"),
@@ -203,7 +205,7 @@ fn whatever_is_passed_over_gets_a_warning() {
         ("Spirals\nA0A0", "line 1: `Spirals` is taken as a title"),
         ("A0A0\n#...#", "line 2: `#...#` has 5 cells"),
         (
-            "n,board\n#1,A0A0",
+            "n,board\n# 1,A0A0",
             "line 2: the row of A0A0 is taken as a comment",
         ),
         (

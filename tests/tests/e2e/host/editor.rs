@@ -1,0 +1,188 @@
+//! `edit`, in a real terminal.
+
+use end_to_end::{Sandbox, Terminal};
+use firmware_core::protocol::{Decoder, Request};
+use firmware_core::{Cell, Color, Frame};
+use nix::sys::signal::Signal;
+
+use super::relay::Relay;
+use super::{boards, in_terminal, levels_on_box};
+
+const PACK: &str = "# My pack\nname: MINE\n\n# The first\n0xA0A0  # easy\n0xF99F\n";
+
+fn edit(sandbox: &Sandbox, args: &[&str], columns: u16, rows: u16) -> Terminal {
+    sandbox.write("pack.txt", PACK);
+    let mut terminal = in_terminal(sandbox, &[&["edit"], args].concat(), columns, rows);
+    terminal.wait_for("? help");
+    terminal
+}
+
+/// Types `keys` and waits for `text`.
+#[track_caller]
+fn step(terminal: &mut Terminal, keys: &str, text: &str) {
+    terminal.send(keys);
+    terminal.wait_for(text);
+}
+
+#[track_caller]
+fn ends(terminal: &mut Terminal, keys: &str) {
+    terminal.send(keys);
+    assert_eq!(terminal.wait_for_exit(), Some(0));
+    terminal.assert_restored();
+}
+
+#[track_caller]
+fn click_on(terminal: &mut Terminal, text: &str) {
+    terminal.wait_for(text);
+    let (column, row) = terminal.find(text).unwrap();
+    terminal.click(column, row);
+}
+
+fn saved(sandbox: &Sandbox, name: &str) -> Vec<String> {
+    boards(sandbox.host_tool(&["check", name, "--json"]))
+}
+
+#[test]
+fn keys_add_reorder_delete_undo_and_save_with_the_comments_at_any_size() {
+    for (columns, rows) in [(80, 24), (60, 16), (40, 12), (34, 7)] {
+        let sandbox = Sandbox::default();
+        let terminal = &mut edit(&sandbox, &["pack.txt"], columns, rows);
+        step(terminal, " ", "0x20A0  par 9");
+        step(terminal, "u", "0xA0A0  par 4");
+        step(terminal, "as", "Level 2 is dark");
+        step(terminal, "m\x1b[C\x1b[B ", "0x4E40  par 1");
+        step(terminal, "<", "Level 1 of 3");
+        step(terminal, "nnd", "Level 2 of 2");
+        step(terminal, "u", "Level 3 of 3");
+        step(terminal, "yrOurs\rs", "Saved pack.txt");
+        ends(terminal, "q");
+        let expected = "# My pack\nname: OURS\n0x4E40\n\n# The first\n0xA0A0  # easy\n";
+        assert_eq!(
+            String::from_utf8(sandbox.read("pack.txt")).unwrap(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn the_mouse_picks_levels_cells_and_commands() {
+    let sandbox = Sandbox::default();
+    let terminal = &mut edit(&sandbox, &["pack.txt"], 80, 24);
+    click_on(terminal, "F99F");
+    terminal.wait_for("0xF99F  par 4");
+    // A1, which is lit.
+    terminal.click(23, 3);
+    terminal.wait_for("0x799F");
+    click_on(terminal, "s save");
+    terminal.wait_for("Saved");
+    assert_eq!(saved(&sandbox, "pack.txt"), ["A0A0", "799F"]);
+}
+
+#[test]
+fn the_solution_wins_a_test_play_which_changes_nothing() {
+    let sandbox = Sandbox::default();
+    let terminal = &mut edit(&sandbox, &["pack.txt"], 80, 24);
+    terminal.wait_for("A1 C1 A3 C3");
+    step(terminal, "t ll ", "Test: 2 moves");
+    step(terminal, "jj hh ", "PERFECT in 4 moves");
+    ends(terminal, " tq");
+    assert_eq!(sandbox.read("pack.txt"), PACK.as_bytes());
+}
+
+#[test]
+fn quitting_with_changes_asks() {
+    for (quit, answer, first) in [("q", "n", "A0A0"), ("\x03", "y", "20A0")] {
+        let sandbox = Sandbox::default();
+        let terminal = &mut edit(&sandbox, &["pack.txt"], 80, 24);
+        step(terminal, &format!(" {quit}"), "Save changes?");
+        step(terminal, "\x1b", "No box");
+        step(terminal, quit, "Save changes?");
+        ends(terminal, answer);
+        assert_eq!(saved(&sandbox, "pack.txt")[0], first);
+    }
+}
+
+#[test]
+fn saving_never_overwrites_what_it_did_not_read_whole() {
+    let sandbox = Sandbox::default();
+    let table = "board,author\nA0A0,me\n";
+    sandbox.write("pack.csv", table);
+    let terminal = &mut edit(&sandbox, &["pack.csv"], 80, 24);
+    step(terminal, " s", "Save as: pack.txt");
+    step(terminal, "\r", "pack.txt exists already");
+    step(terminal, "s\x15new.txt\r", "Saved new.txt");
+    assert_eq!(saved(&sandbox, "new.txt"), ["20A0"]);
+    assert_eq!(sandbox.read("pack.csv"), table.as_bytes());
+
+    sandbox.write("new.txt", "0xFFFF");
+    step(terminal, "s", "Another program changed the file");
+    assert_eq!(saved(&sandbox, "new.txt"), ["FFFF"]);
+    step(terminal, "s", "Saved new.txt");
+    assert_eq!(saved(&sandbox, "new.txt"), ["20A0"]);
+}
+
+#[test]
+fn a_signal_restores_the_terminal_and_keeps_unsaved_work() {
+    for signal in [Signal::SIGTERM, Signal::SIGHUP] {
+        let sandbox = Sandbox::default();
+        let terminal = &mut edit(&sandbox, &[], 80, 24);
+        step(terminal, " ", "0x8000");
+        terminal.signal(signal);
+        assert_eq!(terminal.wait_for_exit(), Some(130));
+        terminal.assert_restored();
+        assert_eq!(saved(&sandbox, "levels.unsaved-1.txt"), ["8000"]);
+    }
+}
+
+#[test]
+fn it_survives_a_tiny_terminal_and_needs_some_terminal() {
+    let sandbox = Sandbox::default();
+    let terminal = &mut edit(&sandbox, &["pack.txt"], 80, 24);
+    for (columns, rows) in [(2, 2), (10, 3), (200, 2)] {
+        terminal.resize(columns, rows);
+        terminal.send("?  n");
+    }
+    terminal.resize(80, 24);
+    terminal.wait_for("Level 2 of 2");
+    step(terminal, "q", "Save changes?");
+    ends(terminal, "n");
+    sandbox
+        .host_tool(&["edit", "pack.txt"])
+        .exits(2)
+        .says("needs a terminal");
+}
+
+/// The last frame that was sent to the box.
+fn shown(relay: &Relay) -> Option<Frame> {
+    let mut decoder = Decoder::new();
+    let frames = relay.sent().into_iter().filter_map(|byte| {
+        decoder.push(byte)?.ok()?;
+        match Request::parse(decoder.packet())?.1 {
+            Ok(Request::Show(bytes)) => Some(Frame::from_bytes(bytes)),
+            _ => None,
+        }
+    });
+    frames.last()
+}
+
+#[test]
+fn the_box_shows_the_level_in_hand_and_takes_the_upload() {
+    let sandbox = Sandbox::default();
+    let _simulator = sandbox.serve(&[]);
+    let relay = Relay::start(&sandbox, |_, byte| vec![byte]);
+    let terminal = &mut edit(&sandbox, &["pack.txt", "--port", &relay.port], 80, 24);
+    terminal.wait_for("Showing on the box");
+    terminal.send("nx ");
+    terminal.wait_until("A1 alone on the box", |_| {
+        let lit = |frame: &Frame| {
+            Cell::all()
+                .filter(|cell| frame.lights[cell.index()] != Color::BLACK)
+                .eq([Cell::A1])
+        };
+        shown(&relay).is_some_and(|frame| lit(&frame) && frame.rows[0].text == *b"EDIT 002")
+    });
+    // Quitting at once must not cut the upload short.
+    ends(terminal, "bqn");
+    drop(relay);
+    assert_eq!(levels_on_box(&sandbox), ["A0A0", "8000"]);
+}

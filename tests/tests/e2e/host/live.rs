@@ -1,0 +1,116 @@
+//! `monitor` and `selftest`, in a real terminal.
+
+use end_to_end::{Sandbox, Terminal, wait_until};
+use nix::sys::signal::Signal;
+
+use super::in_terminal;
+
+/// A snapshot of a box whose start-up animation is over.
+fn wait_for_menu(sandbox: &Sandbox) {
+    // The menu names its buttons in turn.
+    wait_until("the main menu", || {
+        sandbox
+            .host_tool(&["monitor"])
+            .exits(0)
+            .stdout
+            .contains("PLAY")
+    });
+}
+
+/// Where the label of the button under `key` is.
+fn button(terminal: &mut Terminal, key: char) -> (u16, u16) {
+    let labels = [
+        format!("█{key}█"),
+        format!("░{key}░"),
+        format!("█{key}"),
+        format!("░{key}"),
+    ];
+    labels
+        .iter()
+        .find_map(|label| terminal.find(label))
+        .unwrap()
+}
+
+#[test]
+fn an_uploaded_level_is_played_through_the_monitor_by_mouse_and_keys() {
+    for (columns, rows) in [(80, 24), (40, 12)] {
+        let sandbox = Sandbox::default();
+        let _simulator = sandbox.serve(&[]);
+        // Won by B2 and C3.
+        sandbox.write("mine.txt", "4C32 F99F");
+        sandbox.host_tool(&["upload-levels", "mine.txt"]).exits(0);
+        wait_for_menu(&sandbox);
+        let mut terminal = in_terminal(&sandbox, &["monitor"], columns, rows);
+        terminal.wait_for("Esc quits");
+        terminal.send("1");
+        terminal.wait_for("00/02");
+        terminal.wait_for("█w█");
+        let (column, row) = button(&mut terminal, 'w');
+        terminal.click(column, row);
+        terminal.wait_for("01/02");
+        terminal.send("d");
+        terminal.wait_for("L02");
+        terminal.send("\x1b");
+        assert_eq!(terminal.wait_for_exit(), Some(0));
+        terminal.assert_restored();
+
+        let panel = sandbox.host_tool(&["monitor", "--json"]).exits(0).json();
+        assert!(panel["rows"][0].as_str().unwrap().starts_with("L02"));
+        assert_eq!(
+            [&panel["lights"][4], &panel["lights"][5]],
+            ["#ff9000", "#000000"]
+        );
+        sandbox
+            .host_tool(&["info"])
+            .prints("at level 2, 1 solved, 1 perfect");
+    }
+}
+
+#[test]
+fn the_monitor_restores_the_terminal_on_a_signal_and_when_the_box_goes() {
+    let sandbox = Sandbox::default();
+    let simulator = sandbox.serve(&[]);
+    let mut terminal = in_terminal(&sandbox, &["monitor"], 20, 7);
+    terminal.wait_for("Esc quits");
+    terminal.signal(Signal::SIGTERM);
+    assert_eq!(terminal.wait_for_exit(), Some(130));
+    terminal.assert_restored();
+
+    let mut terminal = in_terminal(&sandbox, &["monitor"], 80, 24);
+    terminal.wait_for("Esc quits");
+    drop(simulator);
+    assert_eq!(terminal.wait_for_exit(), Some(1));
+    terminal.assert_restored();
+    terminal.wait_for("Check the cable");
+}
+
+#[test]
+fn the_self_test_names_a_stuck_button_and_what_the_builder_reports() {
+    let sandbox = Sandbox::default();
+    sandbox.write("stuck.txt", "stick C3\nwait 600000\n");
+    let _simulator = sandbox.serve(&["--script", "stuck.txt"]);
+    sandbox
+        .host_tool(&["selftest"])
+        .exits(2)
+        .says("needs a terminal");
+    let mut terminal = in_terminal(&sandbox, &["selftest"], 80, 24);
+    terminal.wait_for("Every LED should be dark");
+    terminal.send("\r\rE5\r");
+    terminal.wait_for("type the wrong ones: A1 to D4");
+    terminal.send("b2 green\r\r\r12 g1\r");
+    terminal.send(&"\r".repeat(17));
+    terminal.wait_for("Press button A1");
+    terminal.send("\r");
+    terminal.wait_for("Press button B1");
+    terminal.send("\x03");
+    assert_eq!(terminal.wait_for_exit(), Some(130));
+    for line in [
+        "Found 4 faults so far",
+        "button C3 is stuck",
+        "LED B2 red is swapped: green lights instead",
+        "digit 12 segment a1 is swapped: g1 lights instead",
+        "button A1 is dead",
+    ] {
+        terminal.wait_for(line);
+    }
+}

@@ -1,0 +1,62 @@
+//! host-tool's box and level commands.
+
+#[cfg(unix)]
+mod bad_link;
+#[cfg(unix)]
+mod box_care;
+#[cfg(unix)]
+mod editor;
+#[cfg(unix)]
+mod flash_refusals;
+mod level_tools;
+#[cfg(unix)]
+mod live;
+#[cfg(unix)]
+mod port_choice;
+#[cfg(unix)]
+mod relay;
+#[cfg(unix)]
+mod upload;
+
+use std::io::Write;
+use std::process::Stdio;
+
+use end_to_end::{Outcome, Sandbox, workspace_root};
+
+/// The path of a file in the checkout.
+fn checked_in(path: &str) -> String {
+    workspace_root().join(path).display().to_string()
+}
+
+/// The boards in the JSON of `check`, `generate` or `download-levels`.
+#[track_caller]
+fn boards(outcome: Outcome) -> Vec<String> {
+    let json = outcome.exits(0).json();
+    let levels = json["levels"].as_array().expect("a list of levels");
+    let board = |level: &serde_json::Value| level["board"].as_str().expect("a board").to_owned();
+    levels.iter().map(board).collect()
+}
+
+/// Runs host-tool with `input` on its standard input.
+fn piped(sandbox: &Sandbox, args: &[&str], input: &[u8]) -> Outcome {
+    let mut command = sandbox.command("host-tool", args);
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+/// The levels of the simulator at `port` in the sandbox.
+#[cfg(unix)]
+#[track_caller]
+fn levels_on_box(sandbox: &Sandbox) -> Vec<String> {
+    boards(sandbox.host_tool(&["download-levels", "--json", "--port", "port"]))
+}
+
+#[cfg(unix)]
+fn in_terminal(sandbox: &Sandbox, args: &[&str], columns: u16, rows: u16) -> end_to_end::Terminal {
+    end_to_end::Terminal::start(sandbox.command("host-tool", args), columns, rows)
+}
