@@ -17,7 +17,6 @@
 //!     Ok(())
 //! }
 //! ```
-#![allow(dead_code)]
 
 pub mod link;
 

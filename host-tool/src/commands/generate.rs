@@ -40,6 +40,13 @@ pub(crate) struct Generate {
     destination: Destination,
 }
 
+#[derive(serde::Serialize)]
+struct Report {
+    #[serde(flatten)]
+    pack: PackJson,
+    seed: u64,
+}
+
 fn parse_pars(text: &str) -> Result<RangeInclusive<u8>, String> {
     let ends = ["..=", "..", "-"].iter().find_map(|to| text.split_once(to));
     let (low, high) = ends.unwrap_or((text, text));
@@ -94,8 +101,14 @@ impl Generate {
         };
         let command = format!("host-tool generate --count {count} {options} --seed {seed}");
         let text = LevelFile::of(&pack).with_comment(&command).to_string();
-        self.destination
-            .deliver(globals.json, &PackJson::from(&pack), &text)
+        self.destination.deliver(
+            globals.json,
+            &Report {
+                pack: (&pack).into(),
+                seed,
+            },
+            &text,
+        )
     }
 }
 

@@ -157,7 +157,11 @@ impl Sorter {
             return Ok(text);
         };
         let value = value.trim();
-        if !declaration.starts_with(char::is_alphabetic) || words::mentions_board(declaration) {
+        if !declaration.starts_with(char::is_alphabetic)
+            || words::split(declaration)
+                .iter()
+                .any(|word| board(word).is_ok())
+        {
             return Ok(text);
         }
         if value.starts_with(['{', '[']) || value.is_empty() && declaration.contains('[') {

@@ -18,8 +18,8 @@ impl Header {
     pub(super) fn find(text: &str) -> Option<Self> {
         let mut offset = 0;
         for line in text.split_inclusive('\n') {
-            let mentions = line.to_ascii_lowercase().contains("board");
-            if mentions && let Some(header) = Self::on(line, offset) {
+            let headers = [';', '\t', ','].map(|delimiter| Self::on(line, offset, delimiter));
+            if let Some(header) = headers.into_iter().flatten().max_by_key(|it| it.columns) {
                 return Some(header);
             }
             offset += line.len();
@@ -27,27 +27,27 @@ impl Header {
         None
     }
 
-    fn on(line: &str, offset: usize) -> Option<Self> {
-        [';', '\t', ',']
-            .into_iter()
-            .filter_map(|delimiter| {
-                let record = reader(line, delimiter).into_records().next()?.ok()?;
-                let is_board = |cell| words::unquote(cell).eq_ignore_ascii_case("board");
-                let board = record.iter().position(is_board)?;
-                // `#` alone heads a column of numbers. Any other makes the rest a comment.
-                let in_comment = |cell: &str| {
-                    cell != "#" && (cell.starts_with(['#', '/']) || words::mentions_board(cell))
-                };
-                let columns = record.len();
-                let header = Self {
-                    offset,
-                    delimiter,
-                    columns,
-                    board,
-                };
-                (!record.iter().take(board).any(in_comment)).then_some(header)
-            })
-            .max_by_key(|header| header.columns)
+    fn on(line: &str, offset: usize, delimiter: char) -> Option<Self> {
+        // Split here, as setting up a CSV reader for every line of a file would take seconds.
+        let mut in_quotes = false;
+        let cells = line.split(|character| {
+            in_quotes ^= character == '"';
+            character == delimiter && !in_quotes
+        });
+        let cells: Vec<_> = cells.map(words::unquote).collect();
+        let board = cells
+            .iter()
+            .position(|cell| cell.eq_ignore_ascii_case("board"))?;
+        // `#` alone heads a column of numbers. Any other makes the rest a comment.
+        let opens_comment = |&cell: &&str| {
+            cell != "#" && (cell.starts_with(['#', '/']) || words::mentions_board(cell))
+        };
+        (!cells[..board].iter().any(opens_comment)).then_some(Self {
+            offset,
+            delimiter,
+            columns: cells.len(),
+            board,
+        })
     }
 }
 

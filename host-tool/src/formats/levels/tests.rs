@@ -51,6 +51,7 @@ fn every_form_reads_as_the_clean_file() {
         "X0X0|0000|X0X0|0000|0xE63",
         "const uint16_t levels[] PROGMEM = {0xA0A0, 0x0E63};",
         "#include <a.h>|/* 0xFFFF|   O..O */|prog_uint16_t levels[32] =|{|  0xA0A0u, /* x */|  B0000111001100011|};|int n = 32;",
+        "word data1[] = {0xA0A0, 0x0E63};",
         "const LEVELS: [u16; 2] = [0xA0A0, 0x0E63];",
         "board|A0A0|0E63",
         "n,board|#1,A0A0|#easy so far|#DIV/0!,0E63",

@@ -14,7 +14,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::relay::{BarePort, Direction, Relay};
-use super::{checked_in, levels_on_box};
+use super::{checked_in, in_terminal, levels_on_box};
 
 const OLD: [&str; 2] = ["A0A0", "F99F"];
 
@@ -159,14 +159,20 @@ fn a_box_that_is_deaf_after_opening_hears_only_probes_until_it_answers() {
 }
 
 #[test]
-fn an_upload_goes_on_after_a_spell_of_silence() {
+fn an_upload_shows_its_progress_and_goes_on_after_a_spell_of_silence() {
     let (sandbox, _simulator) = bench();
     let (relay, stalled) = stalling_relay(&sandbox);
-    let upload = start_upload(&sandbox, &relay.port);
+    let mut terminal = in_terminal(
+        &sandbox,
+        &["upload-levels", "new.txt", "--port", &relay.port],
+        80,
+        24,
+    );
+    terminal.wait_for("Writing      [");
     wait_until("the stall", || stalled.load(SeqCst) > 0);
     sleep(Duration::from_secs(1));
     stalled.store(0, SeqCst);
-    finish(upload).exits(0);
+    assert_eq!(terminal.wait_for_exit(), Some(0));
     drop(relay);
     assert_eq!(levels_on_box(&sandbox), new_pack());
 }

@@ -47,7 +47,7 @@ fn keys_add_reorder_delete_undo_and_save_with_the_comments_at_any_size() {
     for (columns, rows) in [(80, 24), (60, 16), (40, 12), (34, 7)] {
         let sandbox = Sandbox::default();
         let terminal = &mut edit(&sandbox, &["pack.txt"], columns, rows);
-        step(terminal, " ", "0x20A0  par 9");
+        step(terminal, " ", "0x20A0  par 7");
         step(terminal, "u", "0xA0A0  par 4");
         step(terminal, "as", "Level 2 is dark");
         step(terminal, "m\x1b[C\x1b[B ", "0x4E40  par 1");

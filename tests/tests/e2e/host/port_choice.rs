@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use end_to_end::{Outcome, Running, Sandbox};
+use end_to_end::{Outcome, Running, Sandbox, wait_until};
 
 use super::{in_terminal, levels_on_box};
 
@@ -31,7 +31,8 @@ fn the_one_running_simulator_is_taken_and_two_need_a_choice() {
         .exits(0)
         .says(&format!("Using {port} (simulator)"));
 
-    let _second = sandbox.serve(&[]);
+    let _second = Running::start(&mut sandbox.command("simulator", &["--headless"]));
+    wait_until("the second simulator", || simulators(&sandbox).len() == 2);
     let ports = simulators(&sandbox);
     sandbox
         .host_tool(&["info"])

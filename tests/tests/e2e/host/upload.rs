@@ -4,7 +4,7 @@ use end_to_end::Sandbox;
 use serde_json::json;
 
 use super::relay::BarePort;
-use super::{boards, checked_in, in_terminal, levels_on_box, piped};
+use super::{boards, checked_in, levels_on_box, piped};
 
 #[test]
 fn a_pack_goes_up_comes_back_and_outlives_the_simulator() {
@@ -46,19 +46,6 @@ fn a_pack_goes_up_comes_back_and_outlives_the_simulator() {
         .exits(0)
         .prints("already has");
     assert_eq!(sandbox.read("eeprom.bin"), eeprom);
-}
-
-#[test]
-fn a_terminal_gets_a_progress_bar() {
-    let sandbox = Sandbox::default();
-    let _simulator = sandbox.serve(&[]);
-    sandbox
-        .host_tool(&["generate", "--count", "128", "--output", "full.txt"])
-        .exits(0);
-    let mut terminal = in_terminal(&sandbox, &["upload-levels", "full.txt"], 80, 24);
-    assert_eq!(terminal.wait_for_exit(), Some(0));
-    terminal.wait_for("Uploaded and verified RANDOM (128 levels)");
-    assert_eq!(terminal.find("Writing"), None, "the bar is cleared");
 }
 
 #[test]
