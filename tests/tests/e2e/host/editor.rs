@@ -135,6 +135,16 @@ fn a_signal_restores_the_terminal_and_keeps_unsaved_work() {
 }
 
 #[test]
+fn closing_the_terminal_ends_it_and_keeps_unsaved_work() {
+    let sandbox = Sandbox::default();
+    let mut terminal = edit(&sandbox, &["pack.txt"], 80, 24);
+    step(&mut terminal, " ", "0x20A0");
+    terminal.hang_up();
+    assert_eq!(saved(&sandbox, "pack.unsaved-1.txt"), ["20A0", "F99F"]);
+    assert_eq!(sandbox.read("pack.txt"), PACK.as_bytes());
+}
+
+#[test]
 fn it_survives_a_tiny_terminal_and_needs_some_terminal() {
     let sandbox = Sandbox::default();
     let terminal = &mut edit(&sandbox, &["pack.txt"], 80, 24);
