@@ -115,6 +115,8 @@ fn a_mistyped_first_level_is_not_a_title() {
         "O..",
         "O.,O",
         "OO.Q",
+        "OOOO.OO..OO.OOOO",
+        "EEEEFFF",
         "O...O",
         "1. A0A0",
         "Level 1: A0A0",

@@ -229,5 +229,10 @@ fn is_prose(word: &str) -> bool {
     } else {
         3
     };
-    letters.len() >= enough && letters.to_lowercase().contains(is_vowel) && !is_near_board(word)
+    let is_drawn = letters.chars().all(|c| mark(c).is_some());
+    !is_drawn
+        && !is_hex(word)
+        && letters.len() >= enough
+        && letters.to_lowercase().contains(is_vowel)
+        && !is_near_board(word)
 }
