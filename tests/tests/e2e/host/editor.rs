@@ -196,3 +196,23 @@ fn the_box_shows_the_level_in_hand_and_takes_the_upload() {
     drop(relay);
     assert_eq!(levels_on_box(&sandbox), ["A0A0", "8000"]);
 }
+
+#[test]
+fn no_color_leaves_lit_and_unlit_cells_distinct() {
+    let sandbox = Sandbox::default();
+    sandbox.write("pack.txt", PACK);
+    for (no_color, expected) in [
+        ("", vt100::Color::Rgb(255, 197, 0)),
+        ("1", vt100::Color::Default),
+    ] {
+        let mut command = sandbox.command("host-tool", &["edit", "pack.txt"]);
+        command.env("NO_COLOR", no_color);
+        let mut terminal = Terminal::start(command, 80, 24);
+        terminal.wait_for("[███████] ░░░░░░░");
+        let (column, row) = terminal.find("█").unwrap();
+        assert_eq!(
+            terminal.screen().cell(row, column).unwrap().fgcolor(),
+            expected
+        );
+    }
+}
