@@ -199,9 +199,11 @@ fn draw_status(canvas: &mut Canvas, editor: &Editor, y: u16) {
         ),
         (_, Err(cause)) => (format!("No box: {cause}"), ContentStyle::new().dim()),
     };
-    // A long message takes the menu's rows rather than lose its end.
+    // A passing message takes the menu's rows rather than lose its end. The standing one does not.
+    let is_standing = editor.dialog.is_none() && editor.message.is_empty();
+    let end = if is_standing { y + 1 } else { canvas.size().1 };
     let characters: Vec<char> = text.chars().collect();
-    for (y, line) in (y..canvas.size().1).zip(characters.chunks(width)) {
+    for (y, line) in (y..end).zip(characters.chunks(width)) {
         canvas.text(0, y, &" ".repeat(width));
         canvas.styled(0, y, &line.iter().collect::<String>(), style);
     }
