@@ -31,15 +31,15 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let folder = tempfile::tempdir()?;
-    println!("{:<52}{:>12}  {:<14}", "Simulator", "Measured", "Target");
-    drawing();
+    println!("{:<52}{:>12}  Target", "Simulator", "Measured");
+    drawing()?;
     window(folder.path())?;
     a_day(folder.path())
 }
 
 fn report(figure: &str, measured: String, target: String, met: bool) {
     println!(
-        "{figure:<52}{measured:>12}  {target:<14}{}",
+        "{figure:<52}{measured:>12}  {target:<16}{}",
         if met { "met" } else { "MISSED" }
     );
 }
@@ -54,15 +54,15 @@ fn report_frame(figure: &str, time: Duration) {
     );
 }
 
-fn drawing() {
+fn drawing() -> Result<()> {
     let mut machine = PcMachine::new(Hardware::new(&EepromModel::BLANK, 0));
     machine.wait(2000);
     machine.press(Cell::A1);
     let before = machine.panel();
     machine.press(Cell::B2);
     report_frame(
-        "Drawing a move (median)",
-        median_draw([before, machine.panel()]),
+        "Drawing a move (mean)",
+        time_to_draw([before, machine.panel()])?,
     );
 
     let all_lit = [(0xFF9000, 5), (0x0040FF, 9)].map(|(color, duty)| {
@@ -74,21 +74,43 @@ fn drawing() {
         panel
     });
     report_frame(
-        "Drawing all lights and all segments (median)",
-        median_draw(all_lit),
+        "Drawing all lights and all segments (mean)",
+        time_to_draw(all_lit)?,
     );
+    Ok(())
 }
 
-fn median_draw(panels: [Panel; 2]) -> Duration {
+/// The mean processor time to draw each panel over the other.
+fn time_to_draw(panels: [Panel; 2]) -> Result<Duration> {
+    const FRAMES: u32 = 1000;
     let mut picture = Picture::new(Scale::default());
-    let draw = |panel| {
-        let start = Instant::now();
-        assert!(picture.show(panel), "the two panels are the same");
-        start.elapsed()
-    };
-    let mut times: Vec<_> = panels.iter().cycle().take(301).map(draw).collect();
-    times.sort();
-    times[times.len() / 2]
+    let before = processor_time(std::process::id())?;
+    for panel in panels.iter().cycle().take(FRAMES as usize) {
+        ensure!(picture.show(panel), "the two panels are the same");
+    }
+    Ok((processor_time(std::process::id())? - before) / FRAMES)
+}
+
+fn proc_file(pid: u32, name: &str) -> Result<String> {
+    let path = format!("/proc/{pid}/{name}");
+    fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))
+}
+
+fn processor_time(pid: u32) -> Result<Duration> {
+    let figures = proc_file(pid, "schedstat")?;
+    Ok(Duration::from_nanos(
+        figures.split(' ').next().unwrap_or_default().parse()?,
+    ))
+}
+
+fn resident_kb(pid: u32) -> Result<f64> {
+    let status = proc_file(pid, "status")?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+    Ok(line
+        .unwrap_or_default()
+        .trim_end_matches("kB")
+        .trim()
+        .parse()?)
 }
 
 fn window(folder: &Path) -> Result<()> {
@@ -112,9 +134,9 @@ fn window(folder: &Path) -> Result<()> {
         let mut command = simulator(folder, script.as_deref())?;
         let mut program = Program::start(command.arg("--window").env("DISPLAY", &display))?;
         sleep(Duration::from_secs(4));
-        let (start, used) = (Instant::now(), program.processor_time()?);
+        let (start, used) = (Instant::now(), processor_time(program.live_pid()?)?);
         sleep(Duration::from_secs(8));
-        Ok((program.processor_time()? - used).div_duration_f64(start.elapsed()))
+        Ok((processor_time(program.live_pid()?)? - used).div_duration_f64(start.elapsed()))
     };
     let in_game = load(Some(format!("{START_GAME}wait 60000")))?;
     for (figure, load) in [
@@ -157,7 +179,7 @@ fn a_day(folder: &Path) -> Result<()> {
         .filter(|line| line.starts_with("lit"));
     let resident: Vec<_> = hours
         .take(24)
-        .map(|_| program.resident_kb())
+        .map(|_| resident_kb(program.live_pid()?))
         .collect::<Result<_>>()?;
     ensure!(resident.len() == 24, "the script ended early");
     let speed = Duration::from_secs(24 * 3600).div_duration_f64(start.elapsed());
@@ -205,26 +227,9 @@ impl Program {
         Ok(BufReader::new(self.0.stdout.take().context("its output is taken")?).lines())
     }
 
-    fn proc_file(&mut self, name: &str) -> Result<String> {
+    fn live_pid(&mut self) -> Result<u32> {
         ensure!(self.0.try_wait()?.is_none(), "the simulator ended early");
-        let path = format!("/proc/{}/{name}", self.0.id());
-        fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))
-    }
-
-    fn processor_time(&mut self) -> Result<Duration> {
-        let figures = self.proc_file("schedstat")?;
-        let nanos = figures.split(' ').next().unwrap_or_default().parse()?;
-        Ok(Duration::from_nanos(nanos))
-    }
-
-    fn resident_kb(&mut self) -> Result<f64> {
-        let status = self.proc_file("status")?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-        Ok(line
-            .unwrap_or_default()
-            .trim_end_matches("kB")
-            .trim()
-            .parse()?)
+        Ok(self.0.id())
     }
 }
 

@@ -64,12 +64,15 @@ impl Light {
     /// As a screen shows it.
     #[inline]
     pub(crate) fn to_srgb(self) -> Rgb888 {
+        // Adding this leaves a float's rounded value in its low bits, for all four lanes at once.
+        // A cast would check each lane for overflow.
+        const ROUND: f32 = (1 << 23) as f32;
+        let step = |linear: f32| (linear.clamp(0.0, 1.0) * (STEPS - 1) as f32 + ROUND).to_bits();
+        let Self([red, green, blue, unused]) = self;
+        let steps = [step(red), step(green), step(blue), step(unused)];
         let table = &*TO_SRGB;
-        let encode = |linear: f32| {
-            let step = (linear * (STEPS - 1) as f32 + 0.5) as i32;
-            table[step.clamp(0, STEPS as i32 - 1) as usize]
-        };
-        Rgb888::new(encode(self.0[0]), encode(self.0[1]), encode(self.0[2]))
+        let encode = |lane: usize| table[steps[lane] as usize % STEPS];
+        Rgb888::new(encode(0), encode(1), encode(2))
     }
 }
 
