@@ -62,18 +62,36 @@ impl Light {
     }
 
     /// As a screen shows it.
-    #[inline]
     pub(crate) fn to_srgb(self) -> Rgb888 {
-        // Adding this leaves a float's rounded value in its low bits, for all four lanes at once.
-        // A cast would check each lane for overflow.
+        look_up(&TO_SRGB, self.steps())
+    }
+
+    /// [`Light::to_srgb`] for many. In two passes, the arithmetic is all vector instructions.
+    pub(super) fn all_to_srgb(lights: &[Self]) -> impl Iterator<Item = Rgb888> {
+        let steps: Vec<_> = lights.iter().map(|light| light.steps()).collect();
+        let table = &*TO_SRGB;
+        steps.into_iter().map(move |steps| look_up(table, steps))
+    }
+
+    /// Each lane's place in the table, in the low bits.
+    #[inline]
+    fn steps(self) -> [u32; 4] {
+        // Adding this rounds a float into its low bits. A cast would check each lane for overflow.
         const ROUND: f32 = (1 << 23) as f32;
         let step = |linear: f32| (linear.clamp(0.0, 1.0) * (STEPS - 1) as f32 + ROUND).to_bits();
-        let Self([red, green, blue, unused]) = self;
-        let steps = [step(red), step(green), step(blue), step(unused)];
-        let table = &*TO_SRGB;
-        let encode = |lane: usize| table[steps[lane] as usize % STEPS];
-        Rgb888::new(encode(0), encode(1), encode(2))
+        [
+            step(self.0[0]),
+            step(self.0[1]),
+            step(self.0[2]),
+            step(self.0[3]),
+        ]
     }
+}
+
+#[inline]
+fn look_up(table: &[u8; STEPS], [red, green, blue, _]: [u32; 4]) -> Rgb888 {
+    let encode = |step: u32| table[step as usize % STEPS];
+    Rgb888::new(encode(red), encode(green), encode(blue))
 }
 
 impl Add for Light {

@@ -164,7 +164,7 @@ impl Picture {
                     }
                 }
             }
-            let colors = patch.pixels.iter().map(|light| light.to_srgb());
+            let colors = Light::all_to_srgb(&patch.pixels);
             let Ok(()) = tile
                 .display
                 .fill_contiguous(&tile.display.bounding_box(), colors);
