@@ -52,6 +52,20 @@ fn a_session_with_an_upload_and_faults_replays_to_the_same_wires() {
 }
 
 #[test]
+fn each_run_without_a_script_has_a_fresh_seed() {
+    let sandbox = Sandbox::default();
+    let seed = || {
+        terminate(&mut sandbox.serve(&["--record", "log"]));
+        let log = String::from_utf8(sandbox.read("log")).unwrap();
+        log.lines()
+            .find(|line| line.starts_with("seed"))
+            .unwrap()
+            .to_owned()
+    };
+    assert_ne!(seed(), seed());
+}
+
+#[test]
 fn a_recording_made_by_the_first_release_still_replays() {
     let recording = workspace_root().join("tests/fixtures/recording.script");
     Sandbox::default()
