@@ -15,9 +15,10 @@ static WOKEN: AtomicBool = AtomicBool::new(false);
 /// The registers. Each module keeps to those of its own peripheral.
 #[inline(always)]
 pub fn registers() -> Peripherals {
-    // SAFETY: there is one core and no DMA. Where an interrupt handler shares a register with the
-    // main loop, the module that owns both says why that is sound.
-    unsafe { Peripherals::steal() }
+    // SAFETY: this is what `Peripherals::steal` returns, without the flag that it stores on every
+    // call: each field is a token of no size. There is one core and no DMA. Where an interrupt
+    // handler shares a register with the main loop, the module that owns both says why that is sound.
+    unsafe { core::mem::transmute(()) }
 }
 
 /// Undoes what a bootloader, or this firmware before a panic, may have left running.

@@ -35,39 +35,42 @@ pub fn set_up() -> (StrandData, StrandClock) {
     (StrandData(()), StrandClock(()))
 }
 
-macro_rules! strand_pin {
-    ($(#[$doc:meta])* $name:ident, $bit:ident, $extra_high_cycles:literal) => {
-        $(#[$doc])*
-        pub struct $name(());
+/// D5.
+pub struct StrandData(());
 
-        impl ErrorType for $name {
-            type Error = Infallible;
-        }
-
-        impl OutputPin for $name {
-            #[inline(always)]
-            fn set_low(&mut self) -> Result<(), Infallible> {
-                registers().PORTD.portd().modify(|_, w| w.$bit().clear_bit());
-                Ok(())
-            }
-
-            #[inline(always)]
-            fn set_high(&mut self) -> Result<(), Infallible> {
-                registers().PORTD.portd().modify(|_, w| w.$bit().set_bit());
-                for _ in 0..$extra_high_cycles {
-                    avr_device::asm::nop();
-                }
-                Ok(())
-            }
-        }
-    };
+impl ErrorType for StrandData {
+    type Error = Infallible;
 }
 
-strand_pin! {
-    /// D5.
-    StrandData, pd5, 0
+impl OutputPin for StrandData {
+    fn set_low(&mut self) -> Result<(), Infallible> {
+        registers().PORTD.portd().modify(|_, w| w.pd5().clear_bit());
+        Ok(())
+    }
+
+    fn set_high(&mut self) -> Result<(), Infallible> {
+        registers().PORTD.portd().modify(|_, w| w.pd5().set_bit());
+        Ok(())
+    }
 }
-strand_pin! {
-    /// D6. Its pulses are stretched to keep it under 1 MHz, above which such strands flicker.
-    StrandClock, pd6, 3
+
+/// D6.
+pub struct StrandClock(());
+
+impl ErrorType for StrandClock {
+    type Error = Infallible;
+}
+
+impl OutputPin for StrandClock {
+    fn set_low(&mut self) -> Result<(), Infallible> {
+        registers().PORTD.portd().modify(|_, w| w.pd6().clear_bit());
+        Ok(())
+    }
+
+    fn set_high(&mut self) -> Result<(), Infallible> {
+        registers().PORTD.portd().modify(|_, w| w.pd6().set_bit());
+        // A longer pulse, which keeps the clock under 1 MHz. Above that such strands flicker.
+        avr_device::asm::nop2();
+        Ok(())
+    }
 }

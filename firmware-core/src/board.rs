@@ -6,10 +6,28 @@ use crate::rom::{Rom, rom, words};
 
 /// Row `i` is what pressing cell `i` toggles. The matrix is its own inverse, so the same product
 /// turns presses into a board and a board into its one solution.
-const MATRIX: Rom = rom!(&words::<32>(&[
+const MATRIX: [u16; 16] = [
     0xD808, 0xE404, 0x7202, 0xB101, 0x8D80, 0x4E40, 0x2720, 0x1B10, //
     0x08D8, 0x04E4, 0x0272, 0x01B1, 0x808D, 0x404E, 0x2027, 0x101B,
-]));
+];
+
+/// The matrix times each value of each hex digit of a board, lowest digit first. A product is then
+/// four look-ups instead of sixteen.
+const DIGIT_PRODUCTS: Rom = rom!(&words::<128>(&digit_products()));
+
+const fn digit_products() -> [u16; 64] {
+    let mut products = [0; 64];
+    let mut entry = 0;
+    while entry < 64 {
+        let (digit, value) = (entry / 16, entry % 16);
+        if value > 0 {
+            let row = 15 - 4 * digit - (value as u8).trailing_zeros() as usize;
+            products[entry] = MATRIX[row] ^ products[entry & (entry - 1)];
+        }
+        entry += 1;
+    }
+    products
+}
 
 /// One of the sixteen buttons: a column letter and a row number, A1 at the top left.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -149,22 +167,21 @@ impl Board {
     #[must_use]
     #[inline(never)]
     pub fn pressed(self, cell: Cell) -> Self {
-        Self(self.0 ^ MATRIX.word(cell.0 & 15))
+        Self(self.0 ^ Self(cell.bit()).solution().0)
     }
 
     /// The only set of presses that darkens this board. Taken as presses, it is the board they light.
     #[must_use]
     #[inline(never)]
     pub fn solution(self) -> Self {
-        let mut rest = self.0;
-        let mut presses = 0;
-        for row in 0..16 {
-            if rest & 0x8000 != 0 {
-                presses ^= MATRIX.word(row);
-            }
-            rest <<= 1;
-        }
-        Self(presses)
+        let [low, high] = self.0.to_le_bytes();
+        let product = |digit: u8, value: u8| DIGIT_PRODUCTS.word(16 * digit + value);
+        Self(
+            product(0, low & 15)
+                ^ product(1, low >> 4)
+                ^ product(2, high & 15)
+                ^ product(3, high >> 4),
+        )
     }
 
     /// The number of presses in the solution.

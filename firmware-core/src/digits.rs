@@ -62,13 +62,11 @@ impl<D: Max6954> Digits<D> {
             self.chip.write_register(DECODE_MODE, mode)?;
             self.shown.font = row.font;
         }
-        let mut address = DIGIT;
-        for (shown, &character) in self.shown.text.iter_mut().zip(&row.text) {
+        for (digit, (shown, &character)) in self.shown.text.iter_mut().zip(&row.text).enumerate() {
             if font_changed || *shown != character {
                 *shown = character;
-                write_digit(&mut self.chip, address, row.font, character)?;
+                write_digit(&mut self.chip, DIGIT + digit as u8, row.font, character)?;
             }
-            address += 1;
         }
         if brightness != self.brightness {
             self.brightness = brightness;

@@ -2,6 +2,8 @@
 
 mod requests;
 
+use core::ops::Range;
+
 use crate::contacts::Contacts;
 use crate::debounce::Debouncer;
 use crate::digits::Digits;
@@ -14,6 +16,9 @@ use crate::{Board, Clock, Frame, Noise, Peripherals, Platform};
 
 /// Animations run at 50 frames a second. A press is drawn at once.
 const FRAME_MS: u8 = 20;
+
+/// The last stretch of an EEPROM write, from its start. A slower write only ends unawaited.
+const END_OF_WRITE_MICROS: Range<u16> = 2_800..3_500;
 
 /// The whole box, on any [`Platform`].
 ///
@@ -36,6 +41,7 @@ impl<P: Platform> Firmware<P> {
                 noise: peripherals.noise,
                 started: false,
                 last_tick: 0,
+                write_began: 0,
                 ms_until_redraw: 0,
                 has_changed: false,
                 closed: Board::DARK,
@@ -58,12 +64,14 @@ impl<P: Platform> Firmware<P> {
         if !arcade.started {
             arcade.start();
         }
-        // The player comes first: everything after the lights adds nothing to a press's delay.
-        arcade.keep_time();
-        arcade.play();
-        arcade.show();
+        let eeprom_was_free = arcade.store.is_eeprom_free();
         self.link.poll(|exchange| arcade.serve(exchange));
         arcade.store.poll(&mut arcade.saved);
+        if !arcade.is_write_about_to_end(eeprom_was_free) {
+            arcade.keep_time();
+        }
+        arcade.play();
+        arcade.show();
     }
 }
 
@@ -88,6 +96,7 @@ struct Arcade<P: Platform> {
     noise: P::Noise,
     started: bool,
     last_tick: u16,
+    write_began: u16,
     ms_until_redraw: u8,
     /// Something happened that must be drawn at once.
     has_changed: bool,
@@ -116,6 +125,19 @@ impl<P: Platform> Arcade<P> {
             seed = seed.rotate_left(1) ^ u16::from(self.noise.sample());
         }
         self.screens.seed(seed);
+    }
+
+    /// Reading the buttons takes half a millisecond. Waiting with that until the next write has been
+    /// started keeps the EEPROM from standing idle, and makes uploads a sixth faster.
+    fn is_write_about_to_end(&mut self, eeprom_was_free: bool) -> bool {
+        if self.store.is_eeprom_free() {
+            return false;
+        }
+        let now = self.clock.micros();
+        if eeprom_was_free {
+            self.write_began = now;
+        }
+        END_OF_WRITE_MICROS.contains(&now.wrapping_sub(self.write_began))
     }
 
     /// Once a millisecond, samples the buttons and moves the screens on.

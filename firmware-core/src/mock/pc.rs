@@ -60,9 +60,11 @@ impl Machine for PcMachine {
             if wake >= self.next_tick {
                 self.next_tick += ((wake - self.next_tick) / MILLISECOND + 1) * MILLISECOND;
             }
+            let running_write = self.hardware().eeprom().busy_until();
             self.firmware.poll();
-            let busy_until = self.hardware().eeprom().busy_until();
-            self.eeprom_ready = busy_until;
+            // A write that ended during the poll wakes the loop again at once.
+            let latest_write = self.hardware().eeprom().busy_until().or(running_write);
+            self.eeprom_ready = latest_write;
         }
     }
 

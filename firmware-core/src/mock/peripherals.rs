@@ -15,7 +15,7 @@ use crate::{Clock, Eeprom, Noise, Peripherals, Platform, Serial};
 const SPI_BYTE: Nanos = 8 * MICROSECOND;
 const I2C_BIT: Nanos = 10 * MICROSECOND;
 const I2C_BYTE: Nanos = 9 * I2C_BIT;
-const PIN_CHANGE: Nanos = 333;
+const PIN_CHANGE: Nanos = 400;
 const RECEIVE_BUFFER: usize = 64;
 const SEND_BUFFER: usize = 16;
 

@@ -9,6 +9,8 @@ const LATCH: Nanos = 500 * MICROSECOND;
 /// Whether real chips latch early is unknown, so gaps and rests must stay well clear of `LATCH`.
 const LONGEST_GAP: Nanos = 100 * MICROSECOND;
 const SHORTEST_REST: Nanos = MILLISECOND;
+/// Long strands flicker above 1 MHz.
+const SHORTEST_PERIOD: Nanos = MICROSECOND;
 
 /// The pixel behind each button, as the player sees them.
 const PIXEL_BEHIND: [usize; 16] = [3, 2, 1, 0, 4, 5, 6, 7, 11, 10, 9, 8, 12, 13, 14, 15];
@@ -19,6 +21,7 @@ pub struct Ws2801Model {
     pub(super) data: bool,
     pub(super) clock: bool,
     last_fall: Option<Nanos>,
+    last_rise: Nanos,
     bits: usize,
     /// The frame was cut short by a reset, which is nobody's fault.
     excused: bool,
@@ -62,7 +65,9 @@ impl Ws2801Model {
             *byte = *byte << 1 | u8::from(self.data);
         }
         self.bits += 1;
+        let period = now - std::mem::replace(&mut self.last_rise, now);
         match self.last_fall.map(|fall| now - fall) {
+            Some(_) if period < SHORTEST_PERIOD => Err("the clock ran faster than 1 MHz"),
             Some(gap) if self.bits > 1 && gap > LONGEST_GAP => {
                 Err("the clock paused for over 100 us inside a frame")
             }

@@ -126,12 +126,11 @@ impl Ring {
         let slot = self.area.slot(next);
         let ([len_low, len_high], [low, high]) =
             (seal.len.to_le_bytes(), seal.checksum.to_le_bytes());
-        let mut address = slot + VERSION;
-        for byte in [FORMAT_VERSION, len_low, len_high, low, high] {
-            if write_if_different(eeprom, address, byte) {
+        let header = [FORMAT_VERSION, len_low, len_high, low, high];
+        for (at, &byte) in header.iter().enumerate() {
+            if write_if_different(eeprom, slot + VERSION + at as u16, byte) {
                 return false;
             }
-            address += 1;
         }
         // Markers that we never wrote may carry the run on past the slot that is to be current.
         if next > 0 && self.is_next_in_lap(eeprom, next) {

@@ -1,6 +1,6 @@
 //! What outlasts the power. The store's own tests try every value of every torn byte.
 
-use firmware_core::mock::{Dice, EepromModel, MICROSECOND, MILLISECOND, Machine};
+use firmware_core::mock::{Dice, EepromModel, MICROSECOND, MILLISECOND, Machine, SECOND};
 use firmware_core::protocol::{Record, Request};
 use firmware_core::{Board, Cell, Color, Mark, Pack, Palette, SchemeChoice};
 
@@ -126,11 +126,14 @@ fn a_power_cut_at_every_byte_of_an_upload_leaves_the_old_pack_or_the_new() {
     'cuts: for cut in 0.. {
         let mut bench = Bench::with(&image, cut);
         let mut requests = upload_requests(Record::Levels, &new).into_iter();
-        let mut has_answered = true;
+        // A reply is whole at its second delimiter.
+        let mut delimiters = 2;
         while bench.hardware().eeprom().writes() < cut
             || bench.hardware().eeprom().busy_until().is_none()
         {
-            if has_answered {
+            assert!(bench.now() < 10 * SECOND, "the upload has stalled");
+            if delimiters == 2 {
+                delimiters = 0;
                 let Some(request) = requests.next() else {
                     break 'cuts;
                 };
@@ -139,13 +142,8 @@ fn a_power_cut_at_every_byte_of_an_upload_leaves_the_old_pack_or_the_new() {
                     .send(&request.to_packet(1).into_wire().collect::<Vec<_>>());
             }
             bench.wait(2);
-            has_answered = bench
-                .hardware()
-                .serial()
-                .take_received()
-                .iter()
-                .skip(1)
-                .any(|&byte| byte == 0);
+            let received = bench.hardware().serial().take_received();
+            delimiters += received.iter().filter(|&&byte| byte == 0).count();
         }
         bench.power_cycle(None);
         let read = |offset| {

@@ -98,6 +98,11 @@ pub(crate) const VIRTUAL_DISPLAY: &[Need] = &[
 
 pub(crate) const TEST_TOOLS: &[Need] = &[
     program!("sigrok-cli", ["sigrok-cli"; 4]),
+    Need {
+        what: "Simon Tatham's Flip",
+        is_present: || is_on_path("sgt-flip") || Path::new("/usr/games/sgt-flip").exists(),
+        packages: ["sgt-puzzles", "", "", ""],
+    },
     program!(
         "avr-gdb",
         ["gdb-avr", "avr-gdb", "avr-gdb", "osx-cross/avr/avr-gdb"]
