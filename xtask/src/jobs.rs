@@ -93,9 +93,9 @@ pub(crate) fn bench(installer: &Installer, only: Option<Part>) -> Result<()> {
         (
             Part::Simulator,
             &[WINDOW, VIRTUAL_DISPLAY],
-            "--package simulator --benches",
+            "--package simulator --bench targets",
         ),
-        (Part::Solver, &[PEERS], "--package solver --benches"),
+        (Part::Solver, &[PEERS], "--package solver --bench targets"),
     ];
     for (part, needs, selection) in parts {
         if only.is_none_or(|only| only == part) {
