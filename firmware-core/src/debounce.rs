@@ -57,8 +57,9 @@ impl Debouncer {
         self.last_sample & !self.down != 0
     }
 
-    /// Takes the contacts that are `closed`, `elapsed` milliseconds after the last sample.
-    pub(crate) fn sample(&mut self, Board(closed): Board, elapsed: u8) {
+    /// Takes the contacts that are `closed`, `elapsed` milliseconds after the last sample. For
+    /// buttons that are down and could not be read, being `unknown`, time stands still.
+    pub(crate) fn sample(&mut self, Board(closed): Board, Board(unknown): Board, elapsed: u8) {
         let pressed = closed & self.last_sample & !self.down;
         self.last_sample = closed;
         self.down |= pressed;
@@ -66,6 +67,7 @@ impl Debouncer {
         if self.down == 0 {
             return;
         }
+        let timed = self.down & !unknown;
         let mut bit = 1;
         for timing in &mut self.timings {
             if pressed & bit != 0 {
@@ -73,12 +75,12 @@ impl Debouncer {
                     open_samples: 0,
                     ms_until_hold: HOLD_MS,
                 };
-            } else if self.down & !closed & bit != 0 {
+            } else if timed & !closed & bit != 0 {
                 timing.open_samples += 1;
                 if timing.open_samples == OPEN_SAMPLES_TO_RELEASE {
                     self.down &= !bit;
                 }
-            } else if self.down & bit != 0 {
+            } else if timed & bit != 0 {
                 timing.open_samples = 0;
                 if (1..=u16::from(elapsed)).contains(&timing.ms_until_hold) {
                     self.unreported_holds.0 |= bit;
@@ -111,7 +113,7 @@ mod tests {
         let mut debouncer = Debouncer::new();
         let mut events = Vec::new();
         for (at, closed) in samples.into_iter().enumerate() {
-            debouncer.sample(Board::DARK.with(Cell::A1, closed), 1);
+            debouncer.sample(Board::DARK.with(Cell::A1, closed), Board::DARK, 1);
             events.extend(core::iter::from_fn(|| debouncer.next_event()).map(|event| (at, event)));
         }
         events

@@ -44,7 +44,7 @@ impl<P: Platform> Firmware<P> {
                 write_began: 0,
                 ms_until_redraw: 0,
                 has_changed: false,
-                closed: Board::DARK,
+                touched: Board::DARK,
                 remote: Remote::NONE,
                 contacts: Contacts::new(peripherals.expander),
                 debouncer: Debouncer::new(),
@@ -100,8 +100,8 @@ struct Arcade<P: Platform> {
     ms_until_redraw: u8,
     /// Something happened that must be drawn at once.
     has_changed: bool,
-    /// The last good reading of the contacts.
-    closed: Board,
+    /// The buttons that a finger, and not only the host, has put down.
+    touched: Board,
     remote: Remote,
     contacts: Contacts<P::Expander>,
     debouncer: Debouncer,
@@ -154,11 +154,17 @@ impl<P: Platform> Arcade<P> {
         if self.remote.lease_ms == 0 {
             self.remote = Remote::NONE;
         }
-        // Without a reading, what is down stays down and nothing else can become a press.
-        let still_down = Board(self.closed.0 & self.debouncer.down().0);
-        self.closed = self.contacts.read().unwrap_or(still_down);
+        let reading = self.contacts.read();
+        let closed = reading.unwrap_or(Board::DARK).0;
+        self.touched = Board(closed | self.touched.0 & self.debouncer.down().0);
+        // The host's buttons need no expander, so only those under a finger are in doubt.
+        let unknown = if reading.is_some() {
+            Board::DARK
+        } else {
+            self.touched
+        };
         self.debouncer
-            .sample(Board(self.closed.0 | self.remote.buttons.0), elapsed);
+            .sample(Board(closed | self.remote.buttons.0), unknown, elapsed);
         if self.remote.owns_frame {
             self.screens.stand_by();
         } else {

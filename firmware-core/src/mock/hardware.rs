@@ -44,7 +44,7 @@ impl Hardware {
             expander: Mcp23017Model::at_power_on(),
             strand: Ws2801Model::default(),
             eeprom: EepromModel::new(eeprom),
-            switches: Switches::default(),
+            switches: Switches::new(Dice::new(!seed).roll()),
             serial: SerialLine::new(dice.roll()),
             faults: FaultLog::default(),
             traffic: None,

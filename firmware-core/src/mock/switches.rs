@@ -14,9 +14,17 @@ pub struct Switches {
     false_sample: Board,
     settles_at: [Nanos; 16],
     all_settle_at: Nanos,
+    seed: u64,
 }
 
 impl Switches {
+    pub(super) fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            ..Self::default()
+        }
+    }
+
     /// The buttons that are pushed in, by a finger or by being stuck.
     pub fn pressed(&self) -> Board {
         Board(self.pressed.0 | self.stuck.0)
@@ -50,7 +58,7 @@ impl Switches {
     pub(super) fn sample(&self, now: Nanos) -> u16 {
         let mut closed = self.pressed;
         if now < self.all_settle_at {
-            let noise = Board(Dice::new(now / BOUNCE).roll() as u16);
+            let noise = Board(Dice::new(self.seed ^ (now / BOUNCE)).roll() as u16);
             for cell in Cell::all().filter(|cell| now < self.settles_at[cell.index()]) {
                 closed = closed.with(cell, noise.contains(cell));
             }

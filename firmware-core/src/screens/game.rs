@@ -24,7 +24,9 @@ pub(super) struct Game {
     board: Board,
     par: u8,
     moves: u16,
-    was_helped: bool,
+    has_undone: bool,
+    /// Of a hint or the solution, which a restart does not make the player forget.
+    has_seen_aid: bool,
     aid: Aid,
     time: Stopwatch,
     remembered: u8,
@@ -39,7 +41,8 @@ impl Game {
             board: Board::DARK,
             par: 0,
             moves: 0,
-            was_helped: false,
+            has_undone: false,
+            has_seen_aid: false,
             aid: Aid::None,
             time: Stopwatch::ZERO,
             remembered: 0,
@@ -53,14 +56,17 @@ impl Game {
         self.board = start;
         self.par = start.par();
         self.moves = 0;
-        self.was_helped = false;
+        self.has_undone = false;
+        self.has_seen_aid = false;
         self.aid = Aid::None;
         self.time = Stopwatch::ZERO;
         self.remembered = 0;
     }
 
     pub(super) fn restart(&mut self) {
+        let has_seen_aid = self.has_seen_aid;
         self.begin(self.start);
+        self.has_seen_aid = has_seen_aid;
     }
 
     pub(super) fn par(&self) -> u8 {
@@ -74,7 +80,7 @@ impl Game {
     /// What a win now would earn.
     pub(super) fn mark(&self) -> Mark {
         let at_par = self.moves == self.par.into();
-        if at_par && !self.was_helped {
+        if at_par && !self.has_undone && !self.has_seen_aid {
             Mark::Perfect
         } else {
             Mark::Solved
@@ -112,13 +118,13 @@ impl Game {
     pub(super) fn undo(&mut self) {
         if let Some(last) = self.remembered.checked_sub(1) {
             self.take_back(self.remembered_move(last));
-            self.was_helped = true;
+            self.has_undone = true;
         }
     }
 
     pub(super) fn set_aid(&mut self, aid: Aid) {
         self.aid = aid;
-        self.was_helped |= aid != Aid::None;
+        self.has_seen_aid |= aid != Aid::None;
     }
 
     fn remembered_move(&self, at: u8) -> Cell {

@@ -130,7 +130,7 @@ impl Screens {
         self.idle = Stopwatch::ZERO;
         match self.screen {
             Screen::LoadingLevel | Screen::Game | Screen::Pause | Screen::Win
-                if news == News::Levels && matches!(self.source, Source::Pack | Source::Random) =>
+                if news == News::Levels && self.source.is_of_pack() =>
             {
                 self.play_pack(saved);
             }

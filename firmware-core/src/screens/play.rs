@@ -36,20 +36,29 @@ const PAR_OVER_DIFFICULTY: u8 = 2;
 pub(super) enum Source {
     /// The current level of the active pack.
     Pack,
+    /// Random, in the middle of the active pack or after its end.
+    Detour,
+    /// Random, with no pack to go back to.
     Random,
     Endless,
     /// The player made it.
     Own,
 }
 
+impl Source {
+    pub(super) fn is_of_pack(self) -> bool {
+        matches!(self, Self::Pack | Self::Detour)
+    }
+}
+
 impl Screens {
     /// Plays the current level, or random ones after the last.
     #[inline(never)]
     pub(super) fn play_pack(&mut self, saved: &mut Saved) {
+        self.source = Source::Pack;
         if saved.is_pack_finished() {
             return self.play_random(saved);
         }
-        self.source = Source::Pack;
         self.go_to(Screen::LoadingLevel);
     }
 
@@ -64,7 +73,12 @@ impl Screens {
     fn play_random(&mut self, saved: &mut Saved) {
         self.count_shuffle(saved);
         let board = self.random.board();
-        self.play(Source::Random, board);
+        let source = if self.source.is_of_pack() {
+            Source::Detour
+        } else {
+            Source::Random
+        };
+        self.play(source, board);
     }
 
     #[inline(never)]
@@ -86,7 +100,7 @@ impl Screens {
     pub(super) fn play_on(&mut self, saved: &mut Saved) {
         match self.source {
             Source::Pack => self.play_pack(saved),
-            Source::Random => self.play_random(saved),
+            Source::Detour | Source::Random => self.play_random(saved),
             Source::Endless => self.play_endless(self.game.par(), saved),
             Source::Own => self.go_to(Screen::Maker),
         }
@@ -120,7 +134,7 @@ impl Screens {
     }
 
     fn skip_forward(&mut self, saved: &mut Saved) {
-        if matches!(self.source, Source::Pack | Source::Random) && !saved.is_pack_finished() {
+        if self.source.is_of_pack() && !saved.is_pack_finished() {
             saved.set_level_index(saved.level_index() + 1);
             self.source = Source::Pack;
         }
@@ -131,9 +145,10 @@ impl Screens {
         match self.source {
             Source::Endless => self.go_to(Screen::EndlessMenu),
             Source::Own => self.go_to(Screen::Maker),
-            // From a random level in the middle of a pack, back is the level that was left.
-            Source::Random if !saved.is_pack_finished() => self.play_pack(saved),
-            Source::Pack | Source::Random => {
+            Source::Random => self.play_random(saved),
+            // In the middle of a pack, back is the level that was left.
+            Source::Detour if !saved.is_pack_finished() => self.play_pack(saved),
+            Source::Pack | Source::Detour => {
                 saved.set_level_index(saved.level_index().saturating_sub(1));
                 self.play_pack(saved);
             }
@@ -175,7 +190,7 @@ impl Screens {
                     Mark::Perfect => bottom.text[0] = b'*',
                 }
             }
-            Source::Random => top.write(rom!(b"RND")),
+            Source::Detour | Source::Random => top.write(rom!(b"RND")),
             Source::Endless => {
                 top.text[0] = b'E';
                 top.text[1] = b'0' + self.game.par() - PAR_OVER_DIFFICULTY;

@@ -44,14 +44,15 @@ const PROFILES: Area = Area {
 const _: () = assert!(PROFILES.end() == 1024);
 
 /// The profile, the generations of the two uploads that it belongs with, and the shuffle count.
-const PROFILE_RECORD_LEN: u8 = Profile::LEN as u8 + 3;
-const _: () = assert!(PROFILE_RECORD_LEN as u16 <= PROFILES.capacity);
+const PROFILE_RECORD_LEN: u16 = Profile::LEN as u16 + 3;
+const _: () = assert!(PROFILE_RECORD_LEN <= PROFILES.capacity);
 
 #[derive(Clone, Copy)]
 enum Task {
     Idle,
-    /// Writing the profile into its spare slot, from this byte on.
-    CopyProfile(u8),
+    /// Writing the profile into its spare slot, with the seal of the bytes so far. That is taken
+    /// from RAM, so a write that goes wrong fails its checksum.
+    CopyProfile(Seal),
     CommitProfile(Seal),
     CommitUpload(Record, Seal),
 }
@@ -83,7 +84,7 @@ impl<E: Eeprom> Store<E> {
         // A write outlasts a reset.
         while !self.eeprom.is_ready() {}
         self.profiles.mount(&mut self.eeprom);
-        let has_profile = self.profiles.seal.len == PROFILE_RECORD_LEN.into();
+        let has_profile = self.profiles.seal.len == PROFILE_RECORD_LEN;
         let mut trailer = [0; 3];
         if has_profile {
             let record = self.profiles.record();
@@ -224,11 +225,11 @@ impl<E: Eeprom> Store<E> {
         // Starting again keeps a saved profile from being half one moment and half another.
         if saved.unsaved && matches!(self.task, Task::Idle | Task::CopyProfile(_)) {
             saved.unsaved = false;
-            self.task = Task::CopyProfile(0);
+            self.task = Task::CopyProfile(Seal::EMPTY);
         }
         match self.task {
             Task::Idle => {}
-            Task::CopyProfile(from) => self.task = self.copy_profile(from, saved),
+            Task::CopyProfile(seal) => self.task = self.copy_profile(seal, saved),
             Task::CommitProfile(seal) => {
                 if self.profiles.commit(&mut self.eeprom, seal) {
                     self.task = Task::Idle;
@@ -243,18 +244,19 @@ impl<E: Eeprom> Store<E> {
         }
     }
 
-    fn copy_profile(&mut self, from: u8, saved: &Saved) -> Task {
+    fn copy_profile(&mut self, mut seal: Seal, saved: &Saved) -> Task {
         let spare = self.profiles.spare();
-        for at in from..PROFILE_RECORD_LEN {
+        while let at @ ..PROFILE_RECORD_LEN = seal.len {
             let byte = match usize::from(at).checked_sub(Profile::LEN) {
                 None => saved.profile.0[usize::from(at)],
                 Some(upload @ 0..2) => self.uploads[upload].generation(),
                 Some(_) => saved.shuffles,
             };
-            if write_if_different(&mut self.eeprom, spare + u16::from(at), byte) {
-                return Task::CopyProfile(at + 1);
+            seal = seal.and(byte);
+            if write_if_different(&mut self.eeprom, spare + at, byte) {
+                return Task::CopyProfile(seal);
             }
         }
-        Task::CommitProfile(Seal::of(&mut self.eeprom, spare, PROFILE_RECORD_LEN.into()))
+        Task::CommitProfile(seal)
     }
 }

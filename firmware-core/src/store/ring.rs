@@ -53,18 +53,27 @@ impl Seal {
     #[inline(never)]
     pub(super) fn of(eeprom: &mut impl Eeprom, address: u16, len: u16) -> Self {
         let bytes = (address..address + len).map(|address| eeprom.read(address));
+        bytes.fold(Self::EMPTY, Self::and)
+    }
+
+    /// The seal with one more byte.
+    pub(super) fn and(self, byte: u8) -> Self {
         Self {
-            len,
-            checksum: bytes.fold(checksum::START, checksum::update),
+            len: self.len + 1,
+            checksum: checksum::update(self.checksum, byte),
         }
     }
 }
 
 pub(super) struct Ring {
     pub(super) area: Area,
-    /// Empty if the current slot holds nothing valid.
+    /// Empty if no slot holds anything valid.
     pub(super) seal: Seal,
     current: u8,
+    /// The slot with the record: the current one, unless that is spoiled.
+    holder: u8,
+    /// Each byte of a commit is written once, so that a worn cell cannot hold it up for ever.
+    commit_step: u8,
     /// The marker bit of the slots up to the current one.
     lap: bool,
 }
@@ -76,6 +85,8 @@ impl Ring {
             area,
             seal: Seal::EMPTY,
             current: 0,
+            holder: 0,
+            commit_step: 0,
             lap: false,
         }
     }
@@ -86,22 +97,28 @@ impl Ring {
         while self.is_next_in_lap(eeprom, self.current) {
             self.current += 1;
         }
-        let slot = self.area.slot(self.current);
-        let claimed = Seal {
-            len: read_word(eeprom, slot + LENGTH),
-            checksum: read_word(eeprom, slot + CHECKSUM),
-        };
-        if eeprom.read(slot + VERSION) == FORMAT_VERSION
-            && claimed.len <= self.area.capacity
-            && Seal::of(eeprom, slot + HEADER_LEN, claimed.len) == claimed
-        {
-            self.seal = claimed;
+        // A spoiled slot gives way to the one before it, but never to the spare, which may be half written.
+        self.holder = self.current;
+        for _ in 1..self.area.slots {
+            let slot = self.area.slot(self.holder);
+            let claimed = Seal {
+                len: read_word(eeprom, slot + LENGTH),
+                checksum: read_word(eeprom, slot + CHECKSUM),
+            };
+            if eeprom.read(slot + VERSION) == FORMAT_VERSION
+                && claimed.len <= self.area.capacity
+                && Seal::of(eeprom, slot + HEADER_LEN, claimed.len) == claimed
+            {
+                self.seal = claimed;
+                return;
+            }
+            self.holder = self.holder.checked_sub(1).unwrap_or(self.area.slots - 1);
         }
     }
 
-    /// The address of the current record.
+    /// The address of the record.
     pub(super) fn record(&self) -> u16 {
-        self.area.slot(self.current) + HEADER_LEN
+        self.area.slot(self.holder) + HEADER_LEN
     }
 
     /// The address at which to write the next one.
@@ -127,18 +144,26 @@ impl Ring {
         let ([len_low, len_high], [low, high]) =
             (seal.len.to_le_bytes(), seal.checksum.to_le_bytes());
         let header = [FORMAT_VERSION, len_low, len_high, low, high];
-        for (at, &byte) in header.iter().enumerate() {
-            if write_if_different(eeprom, slot + VERSION + at as u16, byte) {
+        while let Some(&byte) = header.get(usize::from(self.commit_step)) {
+            let address = slot + VERSION + u16::from(self.commit_step);
+            self.commit_step += 1;
+            if write_if_different(eeprom, address, byte) {
                 return false;
             }
         }
         // Markers that we never wrote may carry the run on past the slot that is to be current.
-        if next > 0 && self.is_next_in_lap(eeprom, next) {
+        if usize::from(self.commit_step) == header.len()
+            && next > 0
+            && self.is_next_in_lap(eeprom, next)
+        {
+            self.commit_step += 1;
             eeprom.start_write(self.area.slot(next + 1) + MARKER, u8::from(!self.lap));
             return false;
         }
         self.lap ^= next == 0;
         self.current = next;
+        self.holder = next;
+        self.commit_step = 0;
         self.seal = seal;
         eeprom.start_write(slot + MARKER, u8::from(self.lap));
         true

@@ -14,6 +14,8 @@ type Image = [u8; 1024];
 struct Recorder {
     image: Image,
     writes: Vec<(usize, u8)>,
+    /// A cell that no longer takes a write.
+    worn: Option<u16>,
 }
 
 impl Eeprom for Recorder {
@@ -27,7 +29,10 @@ impl Eeprom for Recorder {
 
     fn start_write(&mut self, address: u16, value: u8) {
         assert!(address >= 4, "the old sketch's bytes were written");
-        self.image[usize::from(address)] = value;
+        assert!(self.writes.len() < 10_000, "the writing never ends");
+        if self.worn != Some(address) {
+            self.image[usize::from(address)] = value;
+        }
         self.writes.push((address.into(), value));
     }
 }
@@ -42,6 +47,7 @@ impl Booted {
         let mut store = Store::new(Recorder {
             image,
             writes: Vec::new(),
+            worn: None,
         });
         let mut saved = Saved::new();
         store.mount(&mut saved);
@@ -221,6 +227,24 @@ fn a_damaged_pack_gives_way_to_the_built_in_one_and_spares_the_rest() {
     let mut image = booted.store.eeprom.image;
     image[usize::from(booted.store.uploads[0].record()) + 11] ^= 4;
     assert!(Booted::from(image).contents() == before);
+}
+
+#[test]
+fn a_profile_that_a_worn_cell_spoils_costs_that_save_and_no_more() {
+    let dice = &mut Dice::new(5);
+    let mut before = Booted::from([0xFF; 1024]);
+    make_progress(&mut before, dice);
+    let (old, spare) = (before.contents(), before.store.profiles.spare());
+    for worn in spare - 5..spare + PROFILE_RECORD_LEN {
+        let mut booted = Booted::from(before.store.eeprom.image);
+        booted.store.eeprom.worn = Some(worn);
+        make_progress(&mut booted, dice);
+        let mut rebooted = Booted::from(booted.store.eeprom.image);
+        let found = rebooted.contents();
+        assert!(found == old || found == booted.contents(), "cell {worn}");
+        make_progress(&mut rebooted, dice);
+        assert!(Booted::from(rebooted.store.eeprom.image).contents() == rebooted.contents());
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Worn buttons and an unreliable I2C bus.
 
 use firmware_core::mock::{Dice, MICROSECOND, MILLISECOND, Machine, SdaHold};
+use firmware_core::protocol::Request;
 use firmware_core::{Board, Cell};
 
 use crate::bench::Bench;
@@ -71,6 +72,35 @@ fn the_buttons_come_back_after_a_stuck_bus_with_no_phantom_press() {
         assert_eq!(bench.lit(), LEVEL_1.pressed(Cell::B3).pressed(Cell::D4));
         assert_eq!(bench.status().i2c_errors, 2);
     }
+}
+
+#[test]
+fn a_bus_error_in_the_middle_of_chatter_does_not_double_the_press() {
+    let mut bench = Bench::in_game();
+    for round in 1..=200 {
+        bench
+            .hardware()
+            .set_button(Cell::D4, true, 10 * MILLISECOND);
+        bench.wait(round % 12);
+        bench.hardware().hold_sda(SdaHold::Clocks(1));
+        bench.hold(Cell::D4, 60);
+        bench.assert_shows(&format!("{round:02}/04"));
+    }
+}
+
+#[test]
+fn a_tap_whose_release_the_bus_hides_is_no_hold_and_the_host_can_still_press() {
+    let mut bench = Bench::in_game();
+    bench.hardware().set_button(Cell::B2, true, 0);
+    bench.wait(20);
+    bench.hardware().hold_sda(SdaHold::Forever);
+    bench.hardware().set_button(Cell::B2, false, 0);
+    bench.wait(2_000);
+    for buttons in [1, 0, 1, 0] {
+        bench.call(Request::Hold(Board(buttons))).unwrap();
+        bench.wait(20);
+    }
+    bench.assert_shows("03/04");
 }
 
 #[test]

@@ -77,6 +77,31 @@ fn a_win_at_par_after_help_is_solved_but_not_perfect() {
 }
 
 #[test]
+fn a_restart_forgives_an_undo_but_not_a_look_at_the_solution() {
+    for (help, verdict) in [(Cell::D2, "PERFECT"), (Cell::B1, "YOU WIN")] {
+        let mut bench = Bench::in_game();
+        bench.press(Cell::D4);
+        bench.choose(help);
+        bench.choose(Cell::A1);
+        bench.solve();
+        bench.assert_shows(verdict);
+    }
+}
+
+#[test]
+fn random_boards_reached_from_endless_play_leave_the_pack_alone() {
+    let mut bench = Bench::in_menu();
+    [Cell::C1, Cell::A1]
+        .into_iter()
+        .for_each(|cell| bench.press(cell));
+    for choice in [Cell::D1, Cell::C1, Cell::B2] {
+        bench.choose(choice);
+        bench.assert_shows("RND");
+    }
+    assert_eq!(bench.profile().level(Pack::BuiltIn), 0);
+}
+
+#[test]
 fn a_worse_win_keeps_the_better_mark() {
     let mut bench = Bench::in_game();
     bench.solve();
