@@ -1,5 +1,6 @@
 //! Sets cargo up for the AVR, which has no prebuilt standard library.
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -7,12 +8,11 @@ use anyhow::{Result, bail};
 
 use crate::shell::{Run, cargo, command, is_on_path, root};
 
-const TOOLCHAIN_FILE: &str = include_str!("../../firmware-avr/rust-toolchain.toml");
 const SOURCES: &str = "lib/rustlib/src/rust/library";
 
 pub(crate) struct AvrToolchain {
     /// A rustup toolchain to use instead of the current one.
-    name: Option<&'static str>,
+    name: Option<String>,
     /// The standard library's sources, if they are not where cargo looks.
     sources: Option<PathBuf>,
 }
@@ -20,14 +20,15 @@ pub(crate) struct AvrToolchain {
 impl AvrToolchain {
     /// Finds the pinned compiler and the sources, and fetches what is missing.
     pub(crate) fn prepare() -> Result<Self> {
-        let pinned = TOOLCHAIN_FILE.rsplit('"').nth(1).unwrap_or_default();
+        let pin_file = fs::read_to_string(root().join("firmware-avr/rust-toolchain.toml"))?;
+        let pinned = pin_file.rsplit('"').nth(1).unwrap_or_default();
         let mut toolchain = Self {
             name: None,
             sources: None,
         };
         if toolchain.version()? != pinned {
             if is_on_path("rustup") && install_toolchain(pinned) {
-                toolchain.name = Some(pinned);
+                toolchain.name = Some(pinned.into());
             } else {
                 eprintln!(
                     "warning: the firmware is tested with Rust {pinned}. Run `cargo xtask test` before flashing this build."
@@ -55,7 +56,7 @@ impl AvrToolchain {
     }
 
     fn choose(&self, mut command: Command) -> Command {
-        if let Some(name) = self.name {
+        if let Some(name) = &self.name {
             command.env("RUSTUP_TOOLCHAIN", name);
         }
         command
