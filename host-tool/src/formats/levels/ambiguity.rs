@@ -44,7 +44,35 @@ pub(super) fn settle(lines: &mut [Line]) -> Result<(), Problem> {
             };
         }
     }
+    settle_lists(lines, &evidence)?;
     settle_groups(lines, &evidence)
+}
+
+/// `1001 1111` is two boards in hex, or a row of two pictures that stand side by side.
+fn settle_lists(lines: &mut [Line], evidence: &Evidence) -> Result<(), Problem> {
+    let width = |line: &Line| match &line.content {
+        Content::Digits(words) if words.len() != 4 => words.len(),
+        _ => 0,
+    };
+    for run in lines.chunk_by_mut(|a, b| width(a) == width(b)) {
+        let is_hex = evidence.bare_hex || evidence.any_hex && !run.len().is_multiple_of(4);
+        for line in run {
+            let words = match &line.content {
+                Content::Digits(words) if width(line) > 0 => words,
+                _ => break,
+            };
+            if !is_hex {
+                let cause = format!(
+                    "{} is ambiguous: it could be hex or pictures side by side; \
+                     put 0x before each, or the pictures one below the other",
+                    quote(&words.join(" "))
+                );
+                return Err(Problem::at(line.number, cause));
+            }
+            line.content = boards(line, words)?;
+        }
+    }
+    Ok(())
 }
 
 /// `1010 0000 1010 0000` is sixteen binary digits, or four boards in hex.

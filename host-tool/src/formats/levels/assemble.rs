@@ -47,7 +47,7 @@ pub(super) fn assemble(
                     // Its last rows are the start of the next picture.
                     return Err(picture.incomplete());
                 } else {
-                    file.levels.push(picture.finish()?);
+                    file.levels.push(picture.finish(warnings)?);
                 }
             }
             Content::Nothing => match &mut open {
@@ -121,18 +121,41 @@ impl Picture {
         Problem::at(self.level.line, cause)
     }
 
-    fn finish(mut self) -> Result<Level, Problem> {
+    fn finish(mut self, warnings: &mut Vec<Problem>) -> Result<Level, Problem> {
         let lit = self.marks.chars().map(|it| mark(it) == Some(true));
         let board = Board(lit.fold(0, |bits, lit| bits << 1 | u16::from(lit)));
-        let marks = self.marks.to_ascii_uppercase();
         if board.is_dark() {
             return Err(Problem::at(self.level.line, DARK));
         }
-        if board.count() == 16 && marks.contains('O') && marks.contains(|it| it != 'O') {
-            let cause = "every mark in this picture means lit, O too; draw unlit cells with .";
-            return Err(Problem::at(self.level.line, cause));
+        let problem = |cause: &str| Problem::at(self.level.line, cause);
+        let marks = self.marks.to_ascii_uppercase();
+        if marks.contains('O') && marks.contains('0') {
+            return Err(problem(
+                "this picture has both the letter O, which is lit, and the digit 0, which is \
+                 unlit; draw it with O and . or with 1 and 0",
+            ));
+        }
+        if let Some((one, other)) = two_marks(&self.marks, true).filter(|_| board.count() == 16) {
+            return Err(problem(&format!(
+                "every mark in this picture means lit, both {one} and {other}; \
+                 draw unlit cells with ."
+            )));
+        }
+        for (lit, meaning) in [(true, "lit"), (false, "unlit")] {
+            if let Some((one, other)) = two_marks(&marks, lit) {
+                warnings.push(problem(&format!(
+                    "both {one} and {other} are taken as {meaning} in this picture"
+                )));
+            }
         }
         self.level.board = board;
         Ok(self.level)
     }
+}
+
+/// Two different marks that are both lit, or both unlit.
+fn two_marks(marks: &str, lit: bool) -> Option<(char, char)> {
+    let mut alike = marks.chars().filter(|&it| mark(it) == Some(lit));
+    let first = alike.next()?;
+    Some((first, alike.find(|&it| it != first)?))
 }

@@ -2,6 +2,8 @@
 
 use firmware_core::{Board, Name};
 
+use super::code::{Code, Comments};
+use super::titles;
 use super::words::{self, mark};
 use crate::formats::{Problem, quote};
 
@@ -27,7 +29,7 @@ pub(super) enum Content {
     /// The four marks of a picture row.
     Row(String),
     Boards(Vec<(Board, Notation)>),
-    /// One word like `1010`, which is a row or hex, or four, which are one board or four.
+    /// One word like `1010`, which is a row or hex, or several, which may also be binary.
     Digits(Vec<String>),
 }
 
@@ -46,26 +48,23 @@ pub(super) fn sort(text: &str, warnings: &mut Vec<Problem>) -> Result<(Vec<Line>
             comment,
         });
     }
-    if let Some(line) = sorter.comment_opened {
+    if let Some(line) = sorter.comments.opened {
         return Err(Problem::at(line, "this /* comment is never closed"));
     }
-    if sorter.depth > 0 {
+    if sorter.code.is_in_braces() {
         let cause = "the array has no closing brace, so levels may be missing";
         return Err(Problem::at(lines.len(), cause));
     }
-    Ok((lines, sorter.is_code))
+    Ok((lines, sorter.code.is_seen))
 }
 
 #[derive(Default)]
 struct Sorter {
-    /// The line of a `/*` that is still open.
-    comment_opened: Option<usize>,
+    comments: Comments,
+    code: Code,
     /// A title or a level has been seen, so it is too late for a title.
     started: bool,
-    is_code: bool,
-    has_array: bool,
-    /// Open braces.
-    depth: usize,
+    title_line: Option<usize>,
 }
 
 impl Sorter {
@@ -75,12 +74,15 @@ impl Sorter {
         line: &str,
         warn: &mut dyn FnMut(String),
     ) -> Result<(Content, String), String> {
-        if self.comment_opened.is_none() {
+        if self.comments.opened.is_none() {
+            self.code.check_directive(line)?;
             if let Some(name) = words::parse_name_line(line) {
                 return name.map(|(name, comment)| (Content::Name(name), comment.into()));
             }
-            if let Some((marks, comment)) = picture_row(line).filter(|_| self.depth == 0) {
-                let content = if words::is_binary(&marks, 4) && line.starts_with(&marks) {
+            if let Some((marks, comment)) = picture_row(line).filter(|_| !self.code.is_in_braces())
+            {
+                let is_one_word = line.trim_start_matches(is_gap).starts_with(&marks);
+                let content = if words::is_binary(&marks, 4) && is_one_word {
                     Content::Digits(vec![marks])
                 } else {
                     Content::Row(marks)
@@ -89,19 +91,15 @@ impl Sorter {
             }
             check_misdrawn_row(line, warn)?;
         }
-        let (text, comment) = self.strip_comments(number, line);
-        let is_rule = text.len() > 5 && text.trim_matches(['=', '-']).is_empty();
-        if is_rule {
+        let (text, comment) = self.comments.strip(number, line);
+        if titles::is_rule(&text, self.title_line == Some(number - 1)) {
             return Ok((Content::Nothing, format!("# {line}")));
         }
-        let values = self.strip_code(&text, warn)?;
-        let in_array = self.depth > 0 || values.contains('{');
-        self.depth += values.matches('{').count();
-        self.depth = self.depth.saturating_sub(values.matches('}').count());
+        let (values, in_array) = self.code.values(&text, warn)?;
         match boards(values, in_array) {
             Ok(content) => Ok((content, comment)),
-            Err(_) if !self.started && !in_array && words::is_title(&text) => {
-                self.started = true;
+            Err(_) if !self.started && !in_array && titles::is_title(&text) => {
+                (self.started, self.title_line) = (true, Some(number));
                 warn(format!("{} is taken as a title", quote(&text)));
                 Ok((Content::Nothing, format!("# {line}")))
             }
@@ -110,73 +108,6 @@ impl Sorter {
             )),
             Err(cause) => Err(cause),
         }
-    }
-
-    /// The line without its comments, and the comments in a form that runs to the line's end.
-    fn strip_comments(&mut self, number: usize, mut rest: &str) -> (String, String) {
-        let (mut text, mut comments) = (String::new(), Vec::new());
-        while !rest.is_empty() {
-            if self.comment_opened.is_some() {
-                let (inside, after) = rest.split_once("*/").unwrap_or((rest, ""));
-                if inside.len() < rest.len() {
-                    self.comment_opened = None;
-                }
-                comments.push(format!("// {}", inside.trim()));
-                rest = after;
-                continue;
-            }
-            let opens = |&(at, _): &(usize, char)| {
-                ["#", "//", "/*"]
-                    .iter()
-                    .any(|opener| rest[at..].starts_with(opener))
-            };
-            let start = rest
-                .char_indices()
-                .find(opens)
-                .map_or(rest.len(), |it| it.0);
-            let (before, comment) = rest.split_at(start);
-            text += before;
-            text.push(' ');
-            let Some(inside) = comment.strip_prefix("/*") else {
-                comments.push(comment.into());
-                break;
-            };
-            self.comment_opened = Some(number);
-            rest = inside;
-        }
-        (text.trim().into(), comments.join(" ").trim().into())
-    }
-
-    /// What is left of `text` without the declaration of an array or the code around one.
-    fn strip_code<'a>(
-        &mut self,
-        text: &'a str,
-        warn: &mut dyn FnMut(String),
-    ) -> Result<&'a str, String> {
-        let Some((declaration, value)) = text.split_once('=') else {
-            return Ok(text);
-        };
-        let value = value.trim();
-        if !declaration.starts_with(char::is_alphabetic)
-            || words::split(declaration)
-                .iter()
-                .any(|word| board(word).is_ok())
-        {
-            return Ok(text);
-        }
-        if value.starts_with(['{', '[']) || value.is_empty() && declaration.contains('[') {
-            if self.has_array {
-                return Err("this is a second array; keep only the one with the levels".into());
-            }
-            (self.is_code, self.has_array) = (true, true);
-            return Ok(value);
-        }
-        if value.ends_with(';') && !words::mentions_board(value) {
-            self.is_code = true;
-            warn(format!("{} is taken as code, not as a level", quote(text)));
-            return Ok("");
-        }
-        Ok(text)
     }
 }
 
@@ -192,7 +123,7 @@ fn boards(text: &str, in_array: bool) -> Result<Content, String> {
     let all_binary = |len| words.iter().all(|word| words::is_binary(word, len));
     Ok(match words.len() {
         0 => Content::Nothing,
-        1 | 4 if all_binary(4) => Content::Digits(words.into_iter().map(String::from).collect()),
+        _ if all_binary(4) => Content::Digits(words.into_iter().map(String::from).collect()),
         // A picture that went through a spreadsheet, and sixteen spaced digits.
         4 if words
             .iter()
@@ -224,9 +155,21 @@ fn is_only_marks(text: &str) -> bool {
     text.chars().all(|c| is_mark(c) || c.is_whitespace())
 }
 
+/// What may stand between cells, in a picture that went through a spreadsheet too.
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+}
+
+/// Whether `text` is only cells. Punctuation must part all of them or none.
+fn is_drawing(text: &str) -> bool {
+    let is_cell = |cell: &str| cell.len() <= 1 && is_only_marks(cell);
+    is_only_marks(text.trim_matches(is_gap)) || text.split(is_gap).all(is_cell)
+}
+
 /// The marks and the comment of a line that is four marks.
 fn picture_row(line: &str) -> Option<(String, &str)> {
-    let mut visible = line.char_indices().filter(|(_, c)| !c.is_whitespace());
+    let line = line.trim_start_matches(is_gap);
+    let mut visible = line.char_indices().filter(|&(_, c)| !is_gap(c));
     let (last, _) = visible.clone().nth(3).filter(|&(_, c)| is_mark(c))?;
     let marks: String = visible.by_ref().take(4).map(|(_, c)| c).collect();
     let (row, rest) = line.split_at(last + 1);
@@ -234,14 +177,14 @@ fn picture_row(line: &str) -> Option<(String, &str)> {
     let is_comment = row.len() == 5 && row.starts_with("# ");
     let is_number =
         words::has_hex_prefix(row) && words::is_binary(&row[2..], 2) && row.contains('1');
-    if !is_only_marks(row) || is_comment || is_number {
+    if !is_drawing(row) || is_comment || is_number {
         return None;
     }
-    let comment = rest.trim_start();
+    let comment = rest.trim_start_matches(is_gap);
     let apart = comment.len() < rest.len();
     let ends_here = match comment.strip_prefix('#') {
         // More marks, unless they are plainly set off: `O..O # 1`.
-        Some(words) if is_only_marks(words) => apart && row.len() == 4 && words.starts_with(' '),
+        Some(words) if is_drawing(words) => apart && row.len() == 4 && words.starts_with(' '),
         // `##### Title` is a comment.
         Some(_) => apart || !row.starts_with('#'),
         None => comment.is_empty() || comment.starts_with("//"),
@@ -251,14 +194,14 @@ fn picture_row(line: &str) -> Option<(String, &str)> {
 
 /// A row of the wrong width must not lose its cells from a `#` onwards unnoticed.
 fn check_misdrawn_row(line: &str, warn: &mut dyn FnMut(String)) -> Result<(), String> {
-    let (before, comment) = words::split_comment(line);
-    if comment.is_empty() || !is_only_marks(line) || before.is_empty() && !line.contains('.') {
+    let (before, comment) = words::split_comment(line.trim_start_matches(is_gap));
+    if comment.is_empty() || !is_drawing(line) {
         return Ok(());
     }
     let cells = line.chars().filter(|&c| is_mark(c)).count();
     let cause = format!("{} has {cells} cells, and a picture row has 4", quote(line));
     if before.is_empty() {
-        if cells <= 6 && !line.starts_with("# ..") {
+        if could_be_row(comment, cells) {
             warn(format!("{cause}, so it is taken as a comment"));
         }
     } else if !words::split(before)
@@ -270,7 +213,16 @@ fn check_misdrawn_row(line: &str, warn: &mut dyn FnMut(String)) -> Result<(), St
     Ok(())
 }
 
+/// Whether a comment of nothing but marks is more like a row than a number or a rule.
+fn could_be_row(comment: &str, cells: usize) -> bool {
+    let rest = comment.trim_matches('#').trim();
+    let is_number = rest == "0" || rest.starts_with('1') && rest.parse::<u8>().is_ok();
+    let is_word = comment.starts_with("# ") && rest.split(is_gap).any(|word| word.len() > 1);
+    let is_rule = cells > 6 && rest.chars().all(|c| c == ' ' || rest.starts_with(c));
+    rest.contains(|c| mark(c) == Some(false)) && !is_number && !is_word && !is_rule
+}
+
 /// Whether a `#` comment stays one wherever it is put: alone on a line, or beside a row.
 pub(super) fn is_plain_comment(comment: &str) -> bool {
-    picture_row(comment).is_none() && (comment.starts_with("# ") || !is_only_marks(comment))
+    picture_row(comment).is_none() && (comment.starts_with("# ") || !is_drawing(comment))
 }

@@ -1,15 +1,18 @@
 //! Level files, in every form that people save them.
 //!
 //! A file with a `board` column goes to [`table`]. Any other is sorted into [`lines`], whose
-//! two-faced ones [`ambiguity`] settles, and then [`assemble`]d into levels. Nothing that might be
-//! a level is ever passed over without a word.
+//! two-faced ones [`ambiguity`] and [`separators`] settle, and then [`assemble`]d into levels.
+//! Nothing that might be a level is ever passed over without a word.
 
 mod ambiguity;
 mod assemble;
+mod code;
 mod lines;
+mod separators;
 mod table;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod words;
 mod write;
 
@@ -119,6 +122,7 @@ pub(crate) fn parse(text: &str, warnings: &mut Vec<Problem>) -> Result<LevelFile
         None => {
             let (mut lines, is_code) = lines::sort(text, warnings)?;
             ambiguity::settle(&mut lines)?;
+            separators::remove(&mut lines)?;
             let mut file = assemble::assemble(lines, warnings)?;
             file.is_foreign = is_code;
             file

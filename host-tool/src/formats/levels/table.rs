@@ -2,7 +2,8 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Level, LevelFile, words};
+use super::code::Comments;
+use super::{Level, LevelFile, titles, words};
 use crate::formats::{Problem, line_at, quote};
 
 /// The row of headings.
@@ -16,12 +17,14 @@ pub(super) struct Header {
 
 impl Header {
     pub(super) fn find(text: &str) -> Option<Self> {
-        let mut offset = 0;
-        for line in text.split_inclusive('\n') {
+        let (mut offset, mut comments) = (0, Comments::default());
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             let headers = [';', '\t', ','].map(|delimiter| Self::on(line, offset, delimiter));
-            if let Some(header) = headers.into_iter().flatten().max_by_key(|it| it.columns) {
-                return Some(header);
+            let header = headers.into_iter().flatten().max_by_key(|it| it.columns);
+            if header.is_some() && comments.opened.is_none() {
+                return header;
             }
+            comments.strip(number, line);
             offset += line.len();
         }
         None
@@ -40,7 +43,11 @@ impl Header {
             .position(|cell| cell.eq_ignore_ascii_case("board"))?;
         // `#` alone heads a column of numbers. Any other makes the rest a comment.
         let opens_comment = |&cell: &&str| {
-            cell != "#" && (cell.starts_with(['#', '/']) || words::mentions_board(cell))
+            cell != "#"
+                && (cell.starts_with(['#', '/'])
+                    || cell.contains("/*")
+                    || cell.contains("//")
+                    || titles::mentions_board(cell))
         };
         (!cells[..board].iter().any(opens_comment)).then_some(Self {
             offset,
@@ -75,7 +82,7 @@ pub(super) fn parse(
         if let Some(name) = words::parse_name_line(line) {
             let (name, _) = name.map_err(|cause| Problem::at(number, cause))?;
             file.take_name(name, number, warnings);
-        } else if words::mentions_board(words::split_comment(line).0) {
+        } else if titles::mentions_board(words::split_comment(line).0) {
             let cause = format!(
                 "{} looks like a level, but is above the `board` heading",
                 quote(line)
@@ -150,7 +157,7 @@ fn board_cell<'a>(
     if let Some(extra) = record
         .iter()
         .skip(header.columns)
-        .find(|cell| words::mentions_board(cell))
+        .find(|cell| titles::mentions_board(cell))
     {
         let damage = words::parse_board(extra).err();
         return Err(damage.unwrap_or_else(|| format!("{} is under no heading", quote(extra))));

@@ -64,6 +64,13 @@ fn every_form_reads_as_the_clean_file() {
         "Best of 2024, pack 2|A0A0|0E63",
         "EASY|A0A0|0E63",
         "##########|##### Title|#### Section|#-------|A0A0|0E63",
+        "#;.;#;.|.;.;.;.|\"#\",\".\",\"#\",\".\"|.,.,.,.,|0xE63",
+        "/*| * level, board, par| */|uint16_t l[] = {0xA0A0, 0x0E63};",
+        "uint16_t l[] = { /* level, board, par */|0xA0A0, // level, board|0x0E63};",
+        "# from levels/*.csv|n,board|1,A0A0|2,0E63",
+        "#ifndef L_H|uint16_t l[] = {|# if in doubt|0xA0A0, 0x0E63};|#endif",
+        "std::array<uint16_t, 2> l = {{0xA0A0, 0x0E63}};",
+        "O.x.|....|o.X.|....|0xE63",
         &flip_ids,
         &flip_table,
     ];
@@ -85,6 +92,16 @@ fn the_rest_of_the_file_decides_between_hex_and_rows() {
         ("1010|0101|1100|0011||1111|0001|0001|0001", "A5C3 F111"),
         ("1010|0101|1100|0000|A0A0", "A5C0 A0A0"),
         ("1010|0101|11..|0011", "A5C3"),
+        ("0xA0A0|1001 1111", "A0A0 1001 1111"),
+        (
+            "1001 1111|0110 1001|0110 1001|1001 1111",
+            "line 1: `1001 1111` is ambiguous",
+        ),
+        (
+            "0xA0A0||1001 1111|0110 1001|0110 1001|1001 1111",
+            "line 3: `1001 1111` is ambiguous",
+        ),
+        ("1001 1111 0001", "line 1: `1001 1111 0001` is ambiguous"),
         ("1010", ambiguous),
         ("1010|0101|1100", ambiguous),
         ("1010|0101|1100|0011", ambiguous),
@@ -126,10 +143,135 @@ fn a_mistyped_first_level_is_not_a_title() {
         "0.00E+00",
         "ＡＯＡ０",
         "levels = 0xA0A0;",
+        "OxDCAC",
+        "Oxffff",
+        "oXDCAG",
+        "Level 1: dcac",
+        "Level 1: dcag",
+        "dcac easy one",
+        "Dcac easy one",
+        "A0A00",
+        "0xA0AG",
+        "DCACS",
+        "Dcag",
+        "DCA easy one",
+        "660 easy one",
+        "*** A0AG ***",
     ];
     for slip in slips {
         assert_reads(&[(&format!("{slip}|0xF99F"), "line 1: ")]);
     }
+}
+
+#[test]
+fn ordinary_titles_are_accepted() {
+    for title in [
+        "ARCADE BOX LEVELS",
+        "Arcade",
+        "Faces",
+        "Box",
+        "BOX LEVELS",
+        "RED PACK",
+        "FACES AND SHAPES",
+        "100 LEVELS",
+        "*** My levels ***",
+        "--- My levels ---",
+        "=== My levels ===",
+        "Maze|====",
+        "Mazes|-----",
+        "Maze|----",
+        "Oxford",
+        "Race",
+        "Beach",
+        "The dead cafe",
+        "cool levels",
+    ] {
+        assert_reads(&[
+            (&format!("{title}|0xF99F"), "F99F"),
+            (&format!("{title}|OOOO|O..O|O..O|OOOO"), "F99F"),
+        ]);
+    }
+}
+
+#[test]
+fn marks_that_look_alike_are_refused() {
+    let letter_and_digit = "line 1: this picture has both the letter O";
+    let all_lit = "line 1: every mark in this picture means lit";
+    assert_reads(&[
+        ("1OO1|0110|0110|1001", letter_and_digit),
+        ("O..0|.OO.|.OO.|O..O", letter_and_digit),
+        ("OooO|oOOo|oOOo|OooO", all_lit),
+        ("X**X|*XX*|*XX*|X**X", all_lit),
+        ("oooo|oooo|oooo|oooo|1001|0110|0110|1001", "FFFF 9669"),
+    ]);
+}
+
+#[test]
+fn dashes_part_pictures_only_where_they_cannot_be_a_row() {
+    let (dots, dashes) = ("O..O|.OO.|.OO.|O..O", "X--X|-XX-|-XX-|X--X");
+    let five = "9669 9669 9669 9669 9669";
+    let doubt = |line| format!("line {line}: `----` could be a dark row");
+    assert_reads(&[
+        (&[dots; 5].join("|----|"), five),
+        (&[dots; 5].join("||____||"), five),
+        (&["1001|0110|0110|1001"; 5].join("|----|"), five),
+        (&format!("----|{dots}|----"), "9669"),
+        (&format!("{dots}|----|OOOO|OOOO|OOOO|O..O"), "9669 FFF9"),
+        (
+            &format!("{dots}|----|XXXX|XXXX|----|{dots}"),
+            "9669 0FF0 9669",
+        ),
+        (&format!("----|XXXX|XXXX|XXXX|{dots}"), "0FFF 9669"),
+        (&format!("{dots}||----|-XX-|-XX-|----"), "9669 0660"),
+        (&[dashes; 5].join("|----|"), &doubt(5)),
+        (&format!("{dots}|----|O..O|.OO.|.OO."), &doubt(5)),
+        (&format!("O..O|.OO.|.OO.|----|{dots}"), &doubt(4)),
+    ]);
+}
+
+#[test]
+fn an_array_that_is_not_a_list_of_boards_is_refused() {
+    let nested = "line 1: this is a nested array";
+    assert_reads(&[
+        (
+            "uint8_t l[] = {0xA0,0xA0};",
+            "line 1: an array of `uint8_t`",
+        ),
+        (
+            "const byte|l[] = {0xA0,0xA0};",
+            "line 2: an array of `byte`",
+        ),
+        (
+            "const L: [u8; 2] = [0xA0, 0xA0];",
+            "line 1: an array of `u8`",
+        ),
+        ("int l[1][2] = {0xA0A0, 0x4};", nested),
+        ("Level l[] = {{0xA0A0, 0x4}};", nested),
+        ("l = [[0xA0A0, 0x4]]", nested),
+        (
+            "struct L l[] = {0xA0A0, 0x4};",
+            "line 1: a struct has other",
+        ),
+        (
+            "int l[] = {|#if 0|0xA0A0,|#endif|0xF99F};",
+            "line 2: `#if 0` decides",
+        ),
+        (
+            "int l[] = {|# if 0|0xA0A0,|# endif|0xF99F};",
+            "line 4: `# endif` decides",
+        ),
+    ]);
+}
+
+#[test]
+fn numbers_rules_and_one_mark_in_both_cases_get_no_warning() {
+    let text = "# 0\n#10\n# ---\n#--------#\n#####\n# ...\nO..o\n.oO.\n.OO.\nO..O";
+    let mut warnings = Vec::new();
+    assert_eq!(
+        parse(text, &mut warnings).unwrap().boards(),
+        [Board(0x9669)]
+    );
+    assert_eq!(warnings, []);
 }
 
 #[test]
@@ -207,6 +349,18 @@ fn whatever_is_passed_over_gets_a_warning() {
     for (text, warning) in [
         ("Spirals\nA0A0", "line 1: `Spirals` is taken as a title"),
         ("A0A0\n#...#", "line 2: `#...#` has 5 cells"),
+        ("A0A0\n#--#-", "line 2: `#--#-` has 5 cells"),
+        ("A0A0\n###\n#--", "line 3: `#--` has 3 cells"),
+        ("A0A0\n#;0;#", "line 2: `#;0;#` has 3 cells"),
+        ("A0A0\n#__# #__#", "line 2: `#__# #__#` has 8 cells"),
+        (
+            "X..O\n....\n....\n....",
+            "line 1: both X and O are taken as lit",
+        ),
+        (
+            "X.-X\n....\n....\n....",
+            "line 1: both . and - are taken as unlit",
+        ),
         (
             "n,board\n# 1,A0A0",
             "line 2: the row of A0A0 is taken as a comment",

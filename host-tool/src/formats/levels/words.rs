@@ -3,6 +3,7 @@
 use firmware_core::{Board, Cell, Name};
 use solver::{FlipId, Puzzle, Variant};
 
+use super::titles;
 use crate::formats::quote;
 
 pub(super) const DARK: &str = "the board is dark, so there is nothing to solve";
@@ -20,7 +21,7 @@ pub(super) fn is_binary(word: &str, len: usize) -> bool {
     word.len() == len && word.bytes().all(|byte| matches!(byte, b'0' | b'1'))
 }
 
-fn is_hex(word: &str) -> bool {
+pub(super) fn is_hex(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
@@ -65,7 +66,7 @@ pub(super) fn unquote(word: &str) -> &str {
 }
 
 /// `0.00E+00` or `1,2E-05`.
-fn is_exponent(word: &str) -> bool {
+pub(super) fn is_exponent(word: &str) -> bool {
     word.as_bytes()
         .windows(4)
         .any(|window| matches!(window, [b'0'..=b'9', b'E' | b'e', b'+' | b'-', b'0'..=b'9']))
@@ -115,6 +116,8 @@ fn diagnose(word: &str) -> String {
         "is a spreadsheet's damage: it took a board such as 0E63 for a number; \
          type the board again with 0x in front"
             .into()
+    } else if titles::has_mistyped_prefix(word) && !word.chars().all(|it| mark(it).is_some()) {
+        "starts with the letter O, and hex with the digit 0".into()
     } else if !has_hex_prefix(word) && len > 5 && is_binary(digits, len) {
         format!("has {len} binary digits, and a board has 16")
     } else if is_hex(digits) && len > 4 {
@@ -180,59 +183,4 @@ pub(super) fn split_comment(line: &str) -> (&str, &str) {
         .flatten()
         .min();
     line.split_at(start.unwrap_or(line.len()))
-}
-
-/// Whether `text` is words for people, rather than a level with a mistake in it.
-pub(super) fn is_title(text: &str) -> bool {
-    let words = split(text);
-    let shouted_slip = |word: &&str| is_near_board(word) && !word.contains(char::is_lowercase);
-    words.iter().any(|word| is_prose(word))
-        && !words.first().is_some_and(shouted_slip)
-        && !mentions_board(text)
-}
-
-/// Whether some word in `text` is a board or very nearly one. `2024` and `Face` are not.
-pub(super) fn mentions_board(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_alphanumeric() && mark(c).is_none());
-    is_exponent(text)
-        || words.any(|word| {
-            let drawn = word.len() == 4 && word.chars().all(|c| mark(c).is_some());
-            let word = word.trim_matches(['.', '-', '_', '*']);
-            let has_digit = word.contains(|c: char| c.is_ascii_digit());
-            let has_letter = word.contains(char::is_alphabetic);
-            let is_year = !has_letter && (word.starts_with("19") || word.starts_with("20"));
-            drawn && !word.is_empty()
-                || has_hex_prefix(word)
-                || word.len() > 8 && is_hex(word)
-                || is_bare_hex(word)
-                    && !is_year
-                    && (has_digit || !word.contains(char::is_lowercase))
-                || word.len() > 3 && has_digit && has_letter && is_near_board(word)
-        })
-}
-
-/// About as long as a board or a row, with at most one wrong character, or only look-alikes.
-fn is_near_board(word: &str) -> bool {
-    let wrong = |fits: fn(char) -> bool| word.chars().filter(|&c| !fits(c)).count();
-    (3..=6).contains(&word.chars().count())
-        && (wrong(|c| c.is_ascii_hexdigit()) <= 1
-            || wrong(|c| mark(c).is_some()) <= 1
-            || wrong(|c| c.is_ascii_hexdigit() || "OoIl".contains(c)) == 0)
-}
-
-fn is_prose(word: &str) -> bool {
-    let letters: String = word.chars().take_while(|c| c.is_alphabetic()).collect();
-    // Full-width letters are somebody's hex digits, not a foreign word.
-    let is_vowel = |c: char| "aeiouy".contains(c) || !c.is_ascii() && c < '\u{FF00}';
-    let enough = if word.contains(|c: char| c.is_ascii_digit()) {
-        4
-    } else {
-        3
-    };
-    let is_drawn = letters.chars().all(|c| mark(c).is_some());
-    !is_drawn
-        && !is_hex(word)
-        && letters.len() >= enough
-        && letters.to_lowercase().contains(is_vowel)
-        && !is_near_board(word)
 }
