@@ -6,6 +6,7 @@ use std::path::Path;
 use solver::Grid;
 
 use super::busy::while_working;
+use super::input;
 use super::options::extension;
 use crate::error::{Error, Result};
 use crate::{files, output};
@@ -67,6 +68,9 @@ impl Format {
     pub(super) fn write(self, grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
         let mut rows = 0..grid.height();
         match self {
+            Self::Text if grid.height() == 1 && input::reads_as_hex(&grid.row_digits(0)) => {
+                writeln!(out, "{}/", grid.row_digits(0))
+            }
             Self::Text => rows.try_for_each(|y| writeln!(out, "{}", grid.row_digits(y))),
             Self::Pbm => {
                 writeln!(out, "P4\n{} {}", grid.width(), grid.height())?;

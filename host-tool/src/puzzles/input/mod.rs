@@ -91,6 +91,11 @@ fn is_flip_id(text: &str) -> bool {
         .is_ok_and(|size| size.has_two_sides)
 }
 
+/// Whether this row, alone in a file, would be taken for a board of the box.
+pub(super) fn reads_as_hex(row: &str) -> bool {
+    hex(row).is_some()
+}
+
 /// A board of the box: four hex digits, or fewer if they cannot be a row of lights.
 fn hex(text: &str) -> Option<Grid> {
     let text = text.trim();
@@ -136,6 +141,10 @@ mod tests {
             b"\xEF\xBB\xBF110\r\n011\r\n100\r\n\r\n",
             b"110\n\n011\n\n100\n",
             b"name: ZIGZAG\n# a comment\nOO.  # the top\n.OO // next\nO..\n",
+            b"# 3x3\n110\n011\n100",
+            b"#comment\n110\n011\n100\n#end",
+            b"# 1\n1 1 0\n0 1 1\n1 0 0",
+            b"##0\n0##\n#00",
             b"# # .\n. # #\n# . .\n",
             b"x\tX\t-\n_\tx\tx\nX\t-\t-",
             b"\"1\",\"1\",\"0\"\n0;1;1;\n1, 0, 0\n,,\n",
@@ -164,6 +173,8 @@ mod tests {
             ("My board\n110", "line 1: 'M' is not a cell"),
             ("#.#\n#?#\n#.#", "line 2: '?' is not a cell"),
             ("#REF!,1\n0,1", "line 1: 'R' is not a cell"),
+            ("#N/A\n1\n0", "line 1: 'N' is not a cell"),
+            ("#10\n011", "if line 1 is a comment, start it with //"),
             ("XOX\nOXO", "both 'X' and 'O'"),
             ("11\n01\n\n10\n11", "line 4 starts a second board"),
             ("0xA0A0\n0xF99F", "line 2 starts a second board"),

@@ -7,6 +7,8 @@ use super::Fault;
 const LIT: [char; 6] = ['O', 'o', 'X', 'x', '*', '#'];
 const DARK: [char; 3] = ['.', '-', '_'];
 const FIELD_ENDS: [char; 2] = [',', ';'];
+/// What follows the `#` in a cell that a spreadsheet could not work out.
+const SPREADSHEET_ERRORS: [&str; 7] = ["REF!", "N/A", "DIV/0!", "NAME?", "NUM!", "NULL!", "VALUE!"];
 
 /// A line that holds something besides a comment.
 pub(super) struct Line<'a> {
@@ -54,7 +56,38 @@ pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
             });
         }
     }
+    drop_comments_among_digits(&mut lines);
     lines
+}
+
+/// Where digits are the lights, `#` is not one. A line that starts with it is then a comment,
+/// unless it has the shape of a row or is a spreadsheet's complaint.
+fn drop_comments_among_digits(lines: &mut Vec<Line<'_>>) {
+    let rows = || lines.iter().filter(|line| !line.text.starts_with('#'));
+    let starts_with_digit =
+        |line: &&Line<'_>| line.text.starts_with(|c: char| c.is_ascii_hexdigit());
+    let Some(row) = rows().next().filter(starts_with_digit).map(|row| row.text) else {
+        return;
+    };
+    let has_light = |line: &Line<'_>| {
+        line.text
+            .contains(|c: char| c != '0' && c.is_ascii_hexdigit())
+    };
+    if rows().any(|line| line.text.contains('#')) || !rows().any(has_light) {
+        return;
+    }
+    let shape = |text: &str| -> Vec<usize> {
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        words.map(|word| word.chars().count()).collect()
+    };
+    lines.retain(|line| {
+        let Some(rest) = line.text.strip_prefix('#') else {
+            return true;
+        };
+        let strays = rest.chars().filter(|&it| !belongs(it)).count();
+        SPREADSHEET_ERRORS.iter().any(|it| rest.starts_with(it))
+            || shape(line.text) == shape(row) && (strays < 2 || rest.contains(FIELD_ENDS))
+    });
 }
 
 /// `#` is also a light, so it starts a comment only before a space and words. One stray character
@@ -141,6 +174,18 @@ fn rows<'a>(lines: &[Line<'a>]) -> Vec<Row<'a>> {
 
 /// Reads a board from at least one line.
 pub(super) fn read(lines: &[Line<'_>], variant: Variant) -> Result<(Puzzle, Grid), Fault> {
+    read_rows(lines, variant).map_err(|fault| {
+        let has_digits = lines.iter().any(|line| line.text.starts_with(['0', '1']));
+        match lines.iter().find(|line| line.text.starts_with('#')) {
+            Some(Line { number, .. }) if has_digits => {
+                format!("{fault} (if line {number} is a comment, start it with //)").into()
+            }
+            _ => fault,
+        }
+    })
+}
+
+fn read_rows(lines: &[Line<'_>], variant: Variant) -> Result<(Puzzle, Grid), Fault> {
     let rows = rows(lines);
     let width = rows.first().map_or(0, |row| row.marks().count());
     let puzzle = Puzzle::for_solving(width, rows.len(), variant)?;

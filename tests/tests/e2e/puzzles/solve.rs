@@ -266,3 +266,12 @@ fn a_closed_pipe_ends_the_output_quietly() {
     let mut command = sandbox.command("host-tool", &["solve", "--all-lit", "900x900", "--json"]);
     assert_eq!(Outcome::of(command.stdout(writer)).exits(0).stderr, "");
 }
+
+#[test]
+fn a_saved_row_of_four_reads_back_as_a_row() {
+    let sandbox = Sandbox::default();
+    run_with_input(&sandbox, "solve 1010/ --output r.txt", "").exits(0);
+    run_with_input(&sandbox, "solve r.txt", "")
+        .exits(0)
+        .prints("4x1 plane");
+}
