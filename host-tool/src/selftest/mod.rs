@@ -1,5 +1,6 @@
 //! `selftest`: shows a builder one thing at a time, and asks what they see.
 
+mod answer;
 #[cfg(test)]
 mod tests;
 mod walk;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use firmware_core::{Board, Cell, Color, Font, Frame, Row};
 
+use super::answer::{self, Exceptions, Parts};
 use super::{Builder, Fault, Problem};
 use crate::error::Result;
 use crate::link::{Client, Transport};
@@ -45,29 +46,6 @@ such as `B2 C4` or `3 12` or `all`. Ctrl-C stops.";
 
 /// How long the buttons are watched while nobody touches them.
 const HANDS_OFF: Duration = Duration::from_millis(300);
-
-/// Sixteen things that an answer can name.
-#[derive(Clone, Copy)]
-enum Parts {
-    Leds,
-    Digits,
-}
-
-impl Parts {
-    fn id(self, index: u8) -> String {
-        match self {
-            Self::Leds => Cell::from_index(index).to_string(),
-            Self::Digits => (index + 1).to_string(),
-        }
-    }
-
-    fn name(self, index: u8) -> String {
-        match self {
-            Self::Leds => format!("LED {}", self.id(index)),
-            Self::Digits => format!("digit {}", self.id(index)),
-        }
-    }
-}
 
 enum Answer {
     Typed(String),
@@ -125,7 +103,10 @@ impl<T: Transport> Walk<'_, T> {
             ),
             (Parts::Digits, "Every digit should be dark."),
         ] {
-            for index in self.exceptions(&Frame::DARK, parts, claim, &[])?.0 {
+            for index in self
+                .exceptions(&Frame::DARK, parts, claim, &[])?
+                .into_keys()
+            {
                 self.found(
                     parts.name(index),
                     Problem::Stuck,
@@ -149,7 +130,7 @@ impl<T: Transport> Walk<'_, T> {
 
     fn colors(&mut self) -> Result<()> {
         self.builder
-            .tell("\nWhere another color shows instead, add it: `B2 green`.");
+            .tell("\nWhere another color shows instead, add it: `B2 green C3 blue`.");
         let names = CHANNELS.map(|(name, _)| name);
         for (name, color) in CHANNELS {
             let frame = Frame {
@@ -199,7 +180,10 @@ impl<T: Transport> Walk<'_, T> {
         let mut frame = Frame::DARK;
         [frame.rows[0].text, frame.rows[1].text] = [*b"ABCDEFGH", *b"IJKLMNOP"];
         let claim = "The top row should read ABCDEFGH and the bottom row IJKLMNOP.";
-        for index in self.exceptions(&frame, Parts::Digits, claim, &[])?.0 {
+        for index in self
+            .exceptions(&frame, Parts::Digits, claim, &[])?
+            .into_keys()
+        {
             self.found(
                 Parts::Digits.name(index),
                 Problem::Swapped,
@@ -291,9 +275,8 @@ impl<T: Transport> Walk<'_, T> {
         what: &str,
         others: &[&str],
     ) -> Result<()> {
-        let (indices, instead) = self.exceptions(frame, parts, claim, others)?;
-        for index in indices {
-            let (problem, detail) = match &instead {
+        for (index, instead) in self.exceptions(frame, parts, claim, others)? {
+            let (problem, detail) = match instead {
                 Some(other) => (Problem::Swapped, format!("{other} lights instead")),
                 None => (Problem::Dead, "it does not light".into()),
             };
@@ -309,10 +292,10 @@ impl<T: Transport> Walk<'_, T> {
         parts: Parts,
         claim: &str,
         others: &[&str],
-    ) -> Result<(Vec<u8>, Option<String>)> {
+    ) -> Result<Exceptions> {
         loop {
             if let Answer::Typed(line) = self.ask(frame, claim, false)? {
-                if let Some(answer) = parse_exceptions(&line, parts, others) {
+                if let Some(answer) = answer::parse(&line, parts, others) {
                     return Ok(answer);
                 }
                 let (first, last) = (parts.id(0), parts.id(15));
@@ -354,23 +337,4 @@ impl<T: Transport> Walk<'_, T> {
         self.builder.tell(&format!("  Noted: {fault}."));
         self.faults.push(fault);
     }
-}
-
-fn parse_exceptions(
-    line: &str,
-    parts: Parts,
-    others: &[&str],
-) -> Option<(Vec<u8>, Option<String>)> {
-    let (mut indices, mut instead) = (Vec::new(), None);
-    for word in line.to_lowercase().split([' ', ',', '\t']) {
-        match word {
-            "" | "y" | "yes" | "ok" => {}
-            "all" => indices.extend(0..16),
-            _ if others.contains(&word) => instead = Some(word.to_owned()),
-            _ => indices.push((0..16).find(|&index| parts.id(index).eq_ignore_ascii_case(word))?),
-        }
-    }
-    indices.sort_unstable();
-    indices.dedup();
-    (instead.is_none() || !indices.is_empty()).then_some((indices, instead))
 }
