@@ -13,6 +13,9 @@ use crate::{LevelPack, files};
 /// How many changes can be undone.
 const HISTORY: usize = 1000;
 
+/// Tables and source code, which other programs could not read as level files.
+const FOREIGN_EXTENSIONS: [&str; 9] = ["csv", "tsv", "c", "h", "cc", "cpp", "hpp", "ino", "pde"];
+
 /// There is always a level, though it may be dark.
 #[derive(Clone)]
 struct Version {
@@ -43,7 +46,9 @@ impl Draft {
             file.levels.push(Level::new(Board::DARK, true));
         }
         let origin = path.map(PathBuf::from).unwrap_or_default();
-        let path = path.filter(|_| !file.is_foreign).map(PathBuf::from);
+        let path = path
+            .filter(|path| !file.is_foreign && !has_foreign_name(path))
+            .map(PathBuf::from);
         Ok(Self {
             saved: file.clone(),
             now: Version { file, index: 0 },
@@ -211,8 +216,42 @@ impl Draft {
     }
 }
 
+fn has_foreign_name(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    FOREIGN_EXTENSIONS
+        .iter()
+        .any(|it| extension.eq_ignore_ascii_case(it))
+}
+
 fn travel(now: &mut Version, from: &mut Vec<Version>, to: &mut Vec<Version>) -> bool {
     from.pop()
         .map(|version| to.push(std::mem::replace(now, version)))
         .is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_and_source_code_are_never_saved_over() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text, is_ours) in [
+            ("n.csv", "0xA0A0,0xF99F", false),
+            ("n.H", "0xA0A0, 0xF99F,", false),
+            ("braces.txt", "{0xA0A0, 0xF99F};", false),
+            ("n.txt", "0xA0A0 # {easy}", true),
+        ] {
+            let path = folder.path().join(name);
+            fs::write(&path, text).unwrap();
+            let mut draft = Draft::open(Some(&path)).unwrap();
+            draft.set_board(Board(0xDCAC));
+            assert_eq!(draft.save(&path).is_ok(), is_ours, "{name}");
+            assert_eq!(
+                fs::read_to_string(&path).unwrap() != text,
+                is_ours,
+                "{name}"
+            );
+        }
+    }
 }
