@@ -70,7 +70,7 @@ fn rehearse(
 ) -> Result<(link::Upload, Vec<String>)> {
     connection.check_room(0, schemes.len())?;
     let old = connection.download_schemes()?;
-    let in_use = matches!(connection.profile()?.scheme(), SchemeChoice::Uploaded(_));
+    let in_use = connection.profile()?.scheme() == SchemeChoice::Uploaded(0);
     let upload = predict(old == schemes, in_use);
     let mut changes = differences("scheme", &old, schemes, |scheme| {
         let Palette { lit, unlit, hint } = scheme.palette;

@@ -77,7 +77,7 @@ impl<T: Transport> Client<T> {
         self.select(|profile| profile.set_pack(Pack::Uploaded))
     }
 
-    /// Replaces the box's uploaded schemes, verifies them, and puts one of them to use.
+    /// Replaces the box's uploaded schemes, verifies them, and puts the first to use.
     pub fn upload_schemes(
         &mut self,
         schemes: &[Scheme],
@@ -88,7 +88,7 @@ impl<T: Transport> Client<T> {
             return Ok(Upload::Written);
         }
         self.select(|profile| {
-            if !schemes.is_empty() && !matches!(profile.scheme(), SchemeChoice::Uploaded(_)) {
+            if !schemes.is_empty() {
                 profile.set_scheme(SchemeChoice::Uploaded(0));
             }
         })

@@ -125,6 +125,15 @@ fn what_the_box_has_is_not_written_again_but_is_put_to_use() {
     assert!(client.restore(&contents, |_| {}).unwrap());
     assert_eq!(upload_both(&mut client), [Upload::Selected; 2]);
     assert_eq!(client.contents().unwrap(), in_use);
+
+    contents = in_use.clone();
+    contents.profile.set_scheme(SchemeChoice::Uploaded(1));
+    assert!(client.restore(&contents, |_| {}).unwrap());
+    assert_eq!(
+        upload_both(&mut client),
+        [Upload::Unchanged, Upload::Selected]
+    );
+    assert_eq!(client.contents().unwrap(), in_use);
 }
 
 #[test]
