@@ -37,10 +37,10 @@ pub(super) fn play(mut game: Game) -> Result<()> {
         };
         match key {
             KeyCode::Char('q') => return Ok(()),
-            _ if view.instructions => view.instructions = false,
+            _ if view.instructions.is_some() => view.instructions = targets.next_page,
             KeyCode::Esc => return Ok(()),
             // No move is made on a board that cannot be seen.
-            _ if targets.is_too_small() => {}
+            _ if targets.is_too_small() && key != KeyCode::Char('<') => {}
             _ => game = act(game, &mut view, key)?,
         }
     }
@@ -64,7 +64,7 @@ fn act(mut game: Game, view: &mut View, key: KeyCode) -> Result<Game> {
         }
         KeyCode::Backspace | KeyCode::Char('u') => view.message = game.undo(),
         KeyCode::Char('r') => game.reset(),
-        KeyCode::F(1) | KeyCode::Char('?' | 'i') => view.instructions = true,
+        KeyCode::F(1) | KeyCode::Char('?' | 'i') => view.instructions = Some(0),
         KeyCode::Char(sign @ ('+' | '=' | '-' | '<' | '>')) => {
             match game.with(|settings| adjust(settings, sign)) {
                 Ok(changed) => (game, view.cursor) = (changed, (0, 0)),

@@ -38,13 +38,16 @@ const KEYS: [&str; 5] = [
 pub(super) struct View {
     pub(super) cursor: (usize, usize),
     pub(super) message: String,
-    pub(super) instructions: bool,
+    /// The first line of the instructions that shows, while they are up.
+    pub(super) instructions: Option<usize>,
 }
 
 /// What a click would hit.
 #[derive(Default)]
 pub(super) struct Targets {
     board: Option<Layout>,
+    /// Where instructions that did not fit go on.
+    pub(super) next_page: Option<usize>,
     buttons: Vec<(Range<u16>, u16, char)>,
 }
 
@@ -95,19 +98,15 @@ impl Layout {
 impl View {
     pub(super) fn draw(&self, game: &Game, canvas: &mut Canvas) -> Targets {
         let cells = (game.board().width() as u16, game.board().height() as u16);
-        if self.instructions {
-            return page(
-                canvas,
-                game.rules()
-                    .iter()
-                    .map(String::as_str)
-                    .chain([""])
-                    .chain(KEYS),
-            );
+        if let Some(first) = self.instructions {
+            return draw_instructions(game, first, canvas);
         }
         let Some(layout) = Layout::fit(cells, canvas.size()) else {
             let needed = format!("needs {}x{}.", MARGIN + 3 * cells.0, TEXT_ROWS + cells.1);
-            return page(canvas, ["Too small:", &needed, "q quits."].into_iter());
+            return page(
+                canvas,
+                ["Too small:", &needed, "< shrinks it.", "q quits."].into_iter(),
+            );
         };
         let (columns, rows) = canvas.size();
         let title = format!("{}  ({})", game.title(), game.puzzle());
@@ -127,6 +126,7 @@ impl View {
         Targets {
             board: Some(layout),
             buttons: draw_buttons(canvas),
+            next_page: None,
         }
     }
 
@@ -162,6 +162,46 @@ impl View {
             }
         }
     }
+}
+
+/// As much as fits from line `first` on.
+fn draw_instructions(game: &Game, first: usize, canvas: &mut Canvas) -> Targets {
+    let (columns, rows) = canvas.size();
+    let (columns, rows) = (usize::from(columns), usize::from(rows));
+    let mut rules = game.rules();
+    if rules.iter().any(|line| line.len() > columns) {
+        rules = vec![rules.join(" ")];
+    }
+    let text = rules.iter().map(String::as_str).chain([""]).chain(KEYS);
+    let lines: Vec<_> = text
+        .flat_map(|line| wrap(line, columns))
+        .skip(first)
+        .collect();
+    if lines.len() <= rows {
+        return page(canvas, lines.into_iter());
+    }
+    let shown = rows.saturating_sub(1).max(1);
+    Targets {
+        next_page: Some(first + shown),
+        ..page(
+            canvas,
+            lines.into_iter().take(shown).chain(["Any key: more"]),
+        )
+    }
+}
+
+/// ASCII `text` in lines of at most `columns`. A wide gap is the best place to break, as it keeps
+/// a key with its meaning.
+fn wrap(mut text: &str, columns: usize) -> Vec<&str> {
+    let (mut lines, columns) = (Vec::new(), columns.max(1));
+    while text.len() > columns {
+        let start = &text[..=columns];
+        let end = start.rfind("  ").or(start.rfind(' ')).unwrap_or(columns);
+        lines.push(text[..end].trim_end());
+        text = text[end..].trim_start();
+    }
+    lines.push(text);
+    lines
 }
 
 fn page<'a>(canvas: &mut Canvas, lines: impl Iterator<Item = &'a str>) -> Targets {

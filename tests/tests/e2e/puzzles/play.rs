@@ -174,4 +174,33 @@ mod full_screen {
         terminal.wait_for("q quit");
         terminal.hang_up();
     }
+
+    #[test]
+    fn a_small_terminal_can_shrink_the_board_and_read_all_the_instructions() {
+        let sandbox = Sandbox::default();
+        let mut terminal = start(&sandbox, &["--size", "5x5", "--seed", "1"], 80, 12);
+        terminal.wait_for("5x5");
+        terminal.send(">>>");
+        terminal.wait_for("Too small");
+        terminal.send("<");
+        terminal.wait_for("7x7");
+
+        terminal.resize(24, 12);
+        terminal.wait_until("the narrow title", |it| {
+            it.text().contains("Moves") && !it.text().contains("7x7")
+        });
+        terminal.send("?");
+        for text in [
+            "four next to",
+            "fewest",
+            "arrows and space",
+            "Any key: more",
+        ] {
+            terminal.wait_for(text);
+        }
+        terminal.send(" ");
+        terminal.wait_for("game.");
+        terminal.send(" ");
+        terminal.wait_for("Moves 0");
+    }
 }
