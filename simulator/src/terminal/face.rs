@@ -185,8 +185,8 @@ struct Look {
     size: f32,
     tint: Rgb,
     label: Rgb,
-    /// Without colors, whether it is lit.
-    plain: Option<bool>,
+    /// Without colors, the character that stands for its brightness.
+    plain: Option<char>,
 }
 
 impl Look {
@@ -201,7 +201,7 @@ impl Look {
             } else {
                 Light::gray(0.45)
             }),
-            plain: (!has_color).then_some(color != Color::BLACK),
+            plain: (!has_color).then(|| shade(color)),
         }
     }
 
@@ -209,9 +209,8 @@ impl Look {
     fn block(&self, eighths: usize, upper: bool) -> Mark {
         let (character, ink, paper) = match (self.plain, eighths) {
             (_, 0) | (Some(_), ..3) => (' ', FACE, FACE),
-            (Some(false), _) => ('·', FACE, FACE),
-            (Some(true), 7..) => ('█', FACE, FACE),
-            (Some(true), _) => (if upper { '▄' } else { '▀' }, FACE, FACE),
+            (Some('█'), ..7) => (if upper { '▄' } else { '▀' }, FACE, FACE),
+            (Some(shade), _) => (shade, FACE, FACE),
             (None, 8..) => (' ', self.tint, self.tint),
             (None, _) if upper => (LOWER_BLOCKS[eighths], self.tint, FACE),
             (None, _) => (LOWER_BLOCKS[8 - eighths], FACE, self.tint),
@@ -221,6 +220,20 @@ impl Look {
             ink,
             paper,
         }
+    }
+}
+
+/// Halfway between the strongest channel and what the eye makes of all three, so that pure blue
+/// is not dim. The steps keep the three colors of each built-in scheme apart.
+fn shade(color: Color) -> char {
+    let [red, green, blue] = color.0.map(u16::from);
+    let luma = (3 * red + 6 * green + blue) / 10;
+    match (red.max(green).max(blue) + luma).div_ceil(2) {
+        0 => '·',
+        1..56 => '░',
+        56..164 => '▒',
+        164..192 => '▓',
+        _ => '█',
     }
 }
 
@@ -250,4 +263,30 @@ fn draw_segments(digits: &[Digit; 8], top: usize, has_color: bool, grid: &mut Gr
 fn srgb(light: Light) -> Rgb {
     let color = light.to_srgb();
     [color.r(), color.g(), color.b()]
+}
+
+#[cfg(test)]
+mod tests {
+    use firmware_core::Scheme;
+
+    use super::*;
+
+    fn middle(color: Color) -> char {
+        Look::of(color, false, false).block(8, false).character
+    }
+
+    #[test]
+    fn without_color_brightness_chooses_the_shade() {
+        let colors = [[0; 3], [4; 3], [0, 0, 128], [255, 0, 0], [255, 144, 0]];
+        assert_eq!(colors.map(Color).map(middle), ['·', '░', '▒', '▓', '█']);
+    }
+
+    #[test]
+    fn without_color_every_built_in_scheme_can_be_played() {
+        for Scheme { name, palette } in Scheme::built_in() {
+            assert_ne!(middle(palette.lit), middle(palette.unlit), "{name}");
+            assert_ne!(middle(palette.hint), middle(palette.unlit), "{name}");
+            assert_ne!(middle(palette.hint), middle(palette.lit), "{name}");
+        }
+    }
 }
