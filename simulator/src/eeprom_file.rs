@@ -17,6 +17,8 @@ pub(crate) struct EepromFile {
     file: File,
     path: PathBuf,
     saved_writes: u64,
+    /// It was made for a run that has not begun, and goes if that run is refused.
+    is_provisional: bool,
 }
 
 impl EepromFile {
@@ -27,9 +29,7 @@ impl EepromFile {
     }
 
     fn try_open(path: &Path) -> Result<(EepromImage, Option<Self>)> {
-        if path.symlink_metadata().is_err() {
-            create_blank(path)?;
-        }
+        let is_new = path.symlink_metadata().is_err() && create_blank(path)?;
         let metadata = fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not a regular file");
         ensure!(
@@ -50,8 +50,15 @@ impl EepromFile {
             file,
             path: path.to_owned(),
             saved_writes: 0,
+            is_provisional: is_new,
         });
         Ok((image, file))
+    }
+
+    /// Says that the run has begun, so that a file made for it stays.
+    pub(crate) fn keep(mut self) -> Self {
+        self.is_provisional = false;
+        self
     }
 
     /// Brings the file up to date. One small write in place cannot be torn by killing the process,
@@ -69,12 +76,21 @@ impl EepromFile {
     }
 }
 
-fn create_blank(path: &Path) -> io::Result<()> {
+impl Drop for EepromFile {
+    fn drop(&mut self) {
+        if self.is_provisional {
+            fs::remove_file(&self.path).ok();
+        }
+    }
+}
+
+/// Says whether this call made the file.
+fn create_blank(path: &Path) -> io::Result<bool> {
     let mut draft = files::draft_of(path)?;
     draft.write_all(&EepromModel::BLANK)?;
     match draft.persist_noclobber(path) {
         // If another simulator was quicker, the lock decides.
         Err(refusal) if refusal.error.kind() != io::ErrorKind::AlreadyExists => Err(refusal.error),
-        _ => Ok(()),
+        outcome => Ok(outcome.is_ok()),
     }
 }

@@ -72,10 +72,11 @@ impl Setup {
         let record =
             |output| Recorder::start(output, self.seed, self.firmware_path.as_deref(), &image);
         let instruments = Instruments {
-            eeprom_file,
             port,
             recorder: self.record.map(record).transpose()?,
             trace: self.trace.map(Trace::start).transpose()?,
+            // After all that can fail.
+            eeprom_file: eeprom_file.map(EepromFile::keep),
             monitor: None,
             camera: Camera::new(options.scale.unwrap_or_default()),
         };

@@ -113,3 +113,18 @@ fn the_port_is_announced_while_it_lives_and_a_clean_stop_leaves_nothing() {
         "only the data folder is left"
     );
 }
+
+#[test]
+fn a_run_that_is_refused_its_port_leaves_no_new_eeprom_file() {
+    let sandbox = Sandbox::default();
+    let _holder = sandbox.serve(&[]);
+    sandbox.write("old.bin", [0xFF; 1024]);
+    for image in ["new.bin", "old.bin"] {
+        sandbox
+            .simulator(&["--headless", "--serial", "port", "--eeprom", image])
+            .exits(2)
+            .says("another simulator is using it");
+    }
+    assert!(!sandbox.path("new.bin").exists());
+    assert_eq!(sandbox.read("old.bin"), [0xFF; 1024]);
+}
