@@ -194,6 +194,15 @@ fn picture_row(line: &str) -> Option<(String, &str)> {
 
 /// A row of the wrong width must not lose its cells from a `#` onwards unnoticed.
 fn check_misdrawn_row(line: &str, warn: &mut dyn FnMut(String)) -> Result<(), String> {
+    // A row that starts with `#` may have a comment of its own.
+    let own_comment = [" // ", " # "]
+        .iter()
+        .filter_map(|opener| line.rfind(opener))
+        .min();
+    let line = match own_comment {
+        Some(at) if line.starts_with('#') && !is_drawing(line) => line[..at].trim_end(),
+        _ => line,
+    };
     let (before, comment) = words::split_comment(line.trim_start_matches(is_gap));
     if comment.is_empty() || !is_drawing(line) {
         return Ok(());
@@ -201,7 +210,7 @@ fn check_misdrawn_row(line: &str, warn: &mut dyn FnMut(String)) -> Result<(), St
     let cells = line.chars().filter(|&c| is_mark(c)).count();
     let cause = format!("{} has {cells} cells, and a picture row has 4", quote(line));
     if before.is_empty() {
-        if could_be_row(comment, cells) {
+        if cells != 4 && could_be_row(comment, cells) {
             warn(format!("{cause}, so it is taken as a comment"));
         }
     } else if !words::split(before)

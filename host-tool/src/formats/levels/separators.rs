@@ -60,7 +60,10 @@ fn between_pictures(mut rows: &[Row<'_>], dash: char) -> Result<Vec<usize>, Prob
                 .is_some_and(|it| it.is_all(dash) && !rows.len().is_multiple_of(4));
         let is_out_of_place = is_foreign(picture, dash)
             || !is_drawn_with_dash && rest.is_empty()
-            || !is_drawn_with_dash && is_one_over && is_foreign(&rows[..5], dash);
+            || !is_drawn_with_dash
+                && is_one_over
+                && rows[3].index + 1 == rows[4].index
+                && is_foreign(&rows[..5], dash);
         if first.is_all(dash) && is_out_of_place && !rest.iter().take(1).any(|it| it.is_all(dash)) {
             separators.push(first);
             rows = rest;

@@ -223,6 +223,10 @@ fn dashes_part_pictures_only_where_they_cannot_be_a_row() {
         ),
         (&format!("----|XXXX|XXXX|XXXX|{dots}"), "0FFF 9669"),
         (&format!("{dots}||----|-XX-|-XX-|----"), "9669 0660"),
+        (
+            "----|XXXX|XXXX|XXXX||O..O",
+            "line 6: the picture that starts",
+        ),
         (&[dashes; 5].join("|----|"), &doubt(5)),
         (&format!("{dots}|----|O..O|.OO.|.OO."), &doubt(5)),
         (&format!("O..O|.OO.|.OO.|----|{dots}"), &doubt(4)),
@@ -350,6 +354,7 @@ fn whatever_is_passed_over_gets_a_warning() {
         ("Spirals\nA0A0", "line 1: `Spirals` is taken as a title"),
         ("A0A0\n#...#", "line 2: `#...#` has 5 cells"),
         ("A0A0\n#--#-", "line 2: `#--#-` has 5 cells"),
+        ("A0A0\n#--#-  # top", "line 2: `#--#-` has 5 cells"),
         ("A0A0\n###\n#--", "line 3: `#--` has 3 cells"),
         ("A0A0\n#;0;#", "line 2: `#;0;#` has 3 cells"),
         ("A0A0\n#__# #__#", "line 2: `#__# #__#` has 8 cells"),
