@@ -8,33 +8,39 @@ use std::time::Duration;
 use end_to_end::avr::{
     atmega_boot, combine, firmware, firmware_file, load, optiboot, sketch_file, switch_on,
 };
-use end_to_end::{Outcome, Sandbox};
+use end_to_end::{Outcome, Sandbox, Terminal};
 use firmware_core::mock::Machine;
 use serialport::{SerialPort, TTYPort};
 use simulator::avr::Image;
 
+enum Order {
+    PressReset,
+    ReadFlash(Sender<Image>),
+}
+
 /// A box at the end of a pseudo-terminal, running in a thread until it is dropped.
 struct PluggedBox {
     port: String,
-    ask_for_flash: Sender<Sender<Image>>,
+    orders: Sender<Order>,
 }
 
 impl PluggedBox {
     fn with(image: Image) -> Self {
+        Self::start(image, true)
+    }
+
+    fn start(image: Image, cable_resets: bool) -> Self {
         let (master, slave) = TTYPort::pair().unwrap();
         let port = slave.name().unwrap();
         drop(slave);
-        let (ask_for_flash, requests) = channel();
-        thread::spawn(move || run(&image, master, &requests));
-        Self {
-            port,
-            ask_for_flash,
-        }
+        let (orders, received) = channel();
+        thread::spawn(move || run(&image, master, &received, cable_resets));
+        Self { port, orders }
     }
 
     fn flash(&self) -> Image {
         let (reply, image) = channel();
-        self.ask_for_flash.send(reply).unwrap();
+        self.orders.send(Order::ReadFlash(reply)).unwrap();
         image.recv().unwrap()
     }
 
@@ -43,7 +49,7 @@ impl PluggedBox {
     }
 }
 
-fn run(image: &Image, mut line: TTYPort, requests: &Receiver<Sender<Image>>) {
+fn run(image: &Image, mut line: TTYPort, orders: &Receiver<Order>, cable_resets: bool) {
     const GET_SYNC: &[u8] = b"0 ";
     const BOOT_SECTION: u32 = 0x7800;
     let mut chip = switch_on(image);
@@ -51,15 +57,17 @@ fn run(image: &Image, mut line: TTYPort, requests: &Receiver<Sender<Image>>) {
     let mut quiet_ms = 0;
     line.set_timeout(Duration::ZERO).unwrap();
     loop {
-        match requests.try_recv() {
-            Ok(reply) => reply.send(chip.flash()).unwrap(),
+        match orders.try_recv() {
+            Ok(Order::PressReset) => chip.reset(),
+            Ok(Order::ReadFlash(reply)) => reply.send(chip.flash()).unwrap(),
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => return,
         }
         // It fails while nobody has the other end open.
         let heard = line.read(&mut buffer).map_or(&[][..], |len| &buffer[..len]);
         // A pseudo-terminal has no reset line, so a call to the bootloader stands for its pulse.
-        if heard.starts_with(GET_SYNC) && chip.cpu().program_counter < BOOT_SECTION {
+        if cable_resets && heard.starts_with(GET_SYNC) && chip.cpu().program_counter < BOOT_SECTION
+        {
             chip.reset();
             chip.wait(400);
         }
@@ -118,6 +126,23 @@ fn the_older_bootloader_is_found_at_its_slower_speed() {
     assert_eq!(report["baud"], 57_600);
     assert!(load(report["saved"].as_str().unwrap()) == load(sketch_file()));
     assert!(plugged.flash() == combine(&firmware(), &atmega_boot()));
+}
+
+#[test]
+fn where_the_cable_cannot_reset_the_box_it_asks_for_the_button() {
+    let plugged = PluggedBox::start(combine(&load(sketch_file()), &optiboot()), false);
+    let sandbox = Sandbox::default();
+    let args = ["flash", &firmware_file("hex"), "--port", &plugged.port];
+    let mut terminal = Terminal::start(sandbox.command("host-tool", &args), 120, 40);
+    // Once to save the old program, and once to write the new.
+    for times in 1..=2 {
+        terminal.wait_until("the request", |it| {
+            it.text().matches("reset button now").count() == times
+        });
+        plugged.orders.send(Order::PressReset).unwrap();
+    }
+    assert_eq!(terminal.wait_for_exit(), Some(0), "{}", terminal.text());
+    assert!(plugged.flash() == combine(&firmware(), &optiboot()));
 }
 
 #[test]
