@@ -213,12 +213,32 @@ fn read_rows(lines: &[Line<'_>], variant: Variant) -> Result<(Puzzle, Grid), Fau
             return Err(format!("{row} has {cells} cells, but {first} has {width}").into());
         }
     }
+    check_look_alikes(&rows)?;
     // A blank after every row is spacing; after only some, it parts two boards.
     let after_blank = lines[1..].iter().find(|line| line.follows_blank);
     match after_blank.filter(|_| lines[1..].iter().any(|line| !line.follows_blank)) {
         Some(line) => Err(second_board(line)),
         None => Ok((puzzle, board)),
     }
+}
+
+/// Refuses marks that the writer probably meant otherwise than they would be read.
+fn check_look_alikes(rows: &[Row<'_>]) -> Result<(), Fault> {
+    let has = |marks: &[char]| rows.iter().any(|row| row.text.contains(marks));
+    if has(&['0']) && has(&DARK) && has(&['O', 'o']) {
+        return Err(
+            "the digit 0 is dark, but the letter O is lit; use only one of them"
+                .to_owned()
+                .into(),
+        );
+    }
+    let mixes_case = has(&['O', 'X']) && has(&['o', 'x']);
+    if mixes_case && !has(&['0']) && !has(&DARK) {
+        return Err("capital and small letters both mean lit; write . for dark"
+            .to_owned()
+            .into());
+    }
+    Ok(())
 }
 
 fn state(mark: char, states: u8) -> Result<u8, String> {

@@ -275,3 +275,17 @@ fn a_saved_row_of_four_reads_back_as_a_row() {
         .exits(0)
         .prints("4x1 plane");
 }
+
+#[test]
+fn marks_that_look_alike_are_refused() {
+    let sandbox = Sandbox::default();
+    sandbox
+        .host_tool(&["solve", "O.0/.O./O.O"])
+        .exits(2)
+        .says("the digit 0 is dark");
+    sandbox
+        .host_tool(&["solve", "OoO/oOo/OoO"])
+        .exits(2)
+        .says("both mean lit");
+    sandbox.host_tool(&["solve", "O.o/.O./O.O"]).exits(0);
+}
