@@ -152,6 +152,12 @@ pub(crate) fn data_folder() -> Option<PathBuf> {
     })
 }
 
+/// The extension of `path` in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

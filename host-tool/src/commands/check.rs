@@ -88,10 +88,7 @@ impl Check {
     fn write_sheet(&self, title: &str, tiles: impl Iterator<Item = Tile>) -> Result<()> {
         let Some(path) = &self.png else { return Ok(()) };
         // The likeliest slip is to name the level file here.
-        if !path
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("png"))
-        {
+        if files::extension(path) != "png" {
             return Err(Error::bad_input(format!(
                 "{}: a contact sheet's name ends in .png",
                 path.display()

@@ -167,7 +167,8 @@ impl Draft {
         })
     }
 
-    /// Saves to [`Draft::path`]. If another program has changed the file, only a second call does.
+    /// Saves to `path`, which becomes [`Draft::path`]. Any other existing file is refused, and if
+    /// another program has changed the draft's own, only a second call saves.
     pub(super) fn save(&mut self, path: &Path) -> Result<(), String> {
         self.pack()?;
         let text = self.now.file.to_string();
@@ -217,10 +218,7 @@ impl Draft {
 }
 
 fn has_foreign_name(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    FOREIGN_EXTENSIONS
-        .iter()
-        .any(|it| extension.eq_ignore_ascii_case(it))
+    FOREIGN_EXTENSIONS.contains(&files::extension(path).as_str())
 }
 
 fn travel(now: &mut Version, from: &mut Vec<Version>, to: &mut Vec<Version>) -> bool {

@@ -114,10 +114,7 @@ impl Source {
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        let is_toml = self
-            .path
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let is_toml = files::extension(&self.path) == "toml";
         Kind::marked_in(&self.text).unwrap_or(if is_toml { Kind::Colors } else { Kind::Levels })
     }
 

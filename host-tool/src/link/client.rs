@@ -65,7 +65,7 @@ impl<T: Transport> Client<T> {
             }
             _ => READ_TIMEOUT,
         };
-        self.sequence = self.sequence % u8::MAX + 1;
+        self.next_sequence();
         let line = &mut self.line;
         line.awaited = Some((self.sequence, request.command()));
         line.answer = None;
@@ -88,6 +88,11 @@ impl<T: Transport> Client<T> {
             }
         }
         Err(LinkError::TooNoisy)
+    }
+
+    /// From 1 to 255 and round again: 0 is [`PROBE`].
+    fn next_sequence(&mut self) {
+        self.sequence = self.sequence % u8::MAX + 1;
     }
 
     pub(crate) fn status(&mut self) -> Result<Status, LinkError> {
@@ -115,7 +120,7 @@ impl<T: Transport> Client<T> {
     /// Gives the box back to its player. Sent once and not waited for, so that leaving never takes
     /// long: if it is lost, the box takes itself back a moment later.
     pub(crate) fn release(&mut self) {
-        self.sequence = self.sequence % u8::MAX + 1;
+        self.next_sequence();
         self.line.send(Request::Release, self.sequence).ok();
     }
 }

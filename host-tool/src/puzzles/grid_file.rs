@@ -7,8 +7,8 @@ use solver::Grid;
 
 use super::busy::while_working;
 use super::input;
-use super::options::extension;
 use crate::error::{Error, Result};
+use crate::files::extension;
 use crate::{files, output};
 
 /// Small pictures are enlarged by a whole factor to about this many pixels a side.

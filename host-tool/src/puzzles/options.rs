@@ -1,6 +1,5 @@
 //! The options that the puzzle commands share.
 
-use std::path::Path;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -79,10 +78,4 @@ impl FromStr for Size {
             has_two_sides: sides.is_some(),
         })
     }
-}
-
-/// The extension of `path` in lower case, or nothing.
-pub(super) fn extension(path: &Path) -> String {
-    let extension = path.extension().unwrap_or_default();
-    extension.to_string_lossy().to_lowercase()
 }

@@ -9,9 +9,10 @@ use solver::{Puzzle, Variant};
 use super::busy::while_working;
 use super::grid_file;
 use super::json::{self, Rules};
-use super::options::{Size, VariantOptions, extension};
+use super::options::{Size, VariantOptions};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::files::extension;
 
 pub(super) const EXAMPLES: &str = "Examples:
   host-tool sizes 40

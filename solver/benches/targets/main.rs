@@ -34,6 +34,13 @@ fn main() -> Result<()> {
         ("memory", memory),
         ("variants", variants),
     ];
+    let is_known = only
+        .as_deref()
+        .is_none_or(|only| parts.iter().any(|part| part.0 == only));
+    check(
+        is_known,
+        "the parts are solve, nullity, fewest, memory and variants",
+    )?;
     let folder = tempfile::tempdir()?;
     row(["work", "ours", "peer", "", "ratio", "target", ""]);
     let mut met = true;

@@ -86,7 +86,7 @@ fn from_text(text: &str, options: &VariantOptions) -> Result<(Puzzle, Grid), Fau
 /// Whether `text` starts like a Flip ID, or like the random seed that Flip shows beside it.
 fn is_flip_id(text: &str) -> bool {
     let size = text.split_once([':', '#']).map_or("", |(size, _)| size);
-    size.trim_end_matches(['c', 'r'])
+    size.trim_end_matches(['c', 'r', 'C', 'R'])
         .parse::<Size>()
         .is_ok_and(|size| size.has_two_sides)
 }
@@ -200,7 +200,7 @@ mod tests {
         })]
 
         #[test]
-        fn garbage_is_read_or_refused_with_a_reason(
+        fn garbage_never_panics(
             text in "(P1|P4|2x2:|0x)?[0-2 ,;/#xO.\n\"eé:]{0,24}",
         ) {
             prop_assert!(!parse(text).is_empty());

@@ -163,7 +163,7 @@ mod tests {
     }
 
     #[test]
-    fn every_size_can_be_played_with_two_or_three_states() {
+    fn every_size_is_within_the_limit_and_the_quick_squares_can_be_won() {
         let rules = [Rule::Cross, Rule::Neighbours];
         for (topology, rule) in rules
             .map(|rule| [(Topology::Plane, rule), (Topology::Torus, rule)])

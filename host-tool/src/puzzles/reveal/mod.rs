@@ -11,10 +11,11 @@ use solver::{Puzzle, Variant};
 
 use super::busy::while_working;
 use super::json::{self, Rows};
-use super::options::{Size, extension};
+use super::options::Size;
 use super::solve::{Answer, AnswerJson};
 use super::{drawing, grid_file};
 use crate::error::{Error, Result};
+use crate::files::extension;
 use crate::output;
 use crate::screen::Screen;
 use animation::Animation;
