@@ -9,7 +9,7 @@ the simulator's window needs the SDL2 library, and the linker cannot find it.
 Run `cargo xtask run`, which installs it, or install it yourself:
   Debian, Ubuntu   sudo apt-get install libsdl2-dev
   Fedora           sudo dnf install SDL2-devel
-  Arch             sudo pacman -S sdl2
+  Arch             sudo pacman -S sdl2-compat
   macOS            brew install sdl2, and add $(brew --prefix)/lib to LIBRARY_PATH
 To play in the terminal without it, add --no-default-features.";
 

@@ -14,7 +14,8 @@ Examples:
   simulator --record bug.script        play, and write down what you did
   simulator --script bug.script        do it again, as a test
 
-Exit status: 0 success, 1 a failed expectation or a fault, 2 bad usage or a bad file.";
+Exit status: 0 success, 1 a failed expectation or a fault, 2 bad usage or a bad file,
+130 a script stopped before its end.";
 
 /// The Lights Out Arcade Box in a window, a terminal or a script.
 #[derive(Debug, Parser)]

@@ -56,7 +56,13 @@ impl Sandbox {
             .current_dir(self.0.path())
             .env("LIGHTS_OUT_DATA_DIR", self.path("data"))
             .stdin(Stdio::null());
-        for name in ["LIGHTS_OUT_PORT", "DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR"] {
+        for name in [
+            "LIGHTS_OUT_PORT",
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "SDL_VIDEODRIVER",
+            "NO_COLOR",
+        ] {
             command.env_remove(name);
         }
         command

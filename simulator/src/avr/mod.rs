@@ -70,7 +70,7 @@ impl AvrMachine {
     /// # Errors
     ///
     /// If the port is taken.
-    pub fn serve_gdb(&mut self, port: u16) -> Result<u16> {
+    pub(crate) fn serve_gdb(&mut self, port: u16) -> Result<u16> {
         gdb::serve(&mut self.cpu, port)
     }
 }

@@ -31,7 +31,7 @@ fn millis(time: Nanos) -> f64 {
     time as f64 / MILLISECOND as f64
 }
 
-/// A chip in the game that `presses` lead to from the main menu.
+/// A chip on the screen that `presses` lead to from the main menu.
 fn after(presses: &[Cell]) -> AvrMachine {
     let mut chip = switch_on(&firmware());
     chip.wait(2_000);

@@ -202,6 +202,7 @@ fn after_a_power_cut_the_box_has_the_old_pack_and_the_next_upload_works() {
     let _simulator = sandbox.serve(&["--eeprom", "eeprom.bin"]);
     assert_eq!(levels_on_box(&sandbox), OLD);
     finish(start_upload(&sandbox, "port")).exits(0);
+    assert_eq!(levels_on_box(&sandbox), new_pack());
 }
 
 #[test]

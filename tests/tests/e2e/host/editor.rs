@@ -156,6 +156,13 @@ fn it_survives_a_tiny_terminal_and_needs_some_terminal() {
     terminal.wait_for("Level 2 of 2");
     step(terminal, "q", "Save changes?");
     ends(terminal, "n");
+    // Started at each size too, as a resize may be over before the editor has drawn.
+    for (columns, rows) in [(2, 2), (10, 3), (200, 2)] {
+        let mut tiny = in_terminal(&sandbox, &["edit", "pack.txt"], columns, rows);
+        tiny.wait_until("the full screen", |it| it.screen().alternate_screen());
+        tiny.send("?  nqn");
+        assert_eq!(tiny.wait_for_exit(), Some(0), "at {columns}x{rows}");
+    }
     sandbox
         .host_tool(&["edit", "pack.txt"])
         .exits(2)

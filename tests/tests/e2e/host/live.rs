@@ -1,11 +1,11 @@
 //! `monitor` and `selftest`, in a real terminal.
 
-use end_to_end::{Sandbox, Terminal, wait_until};
+use end_to_end::{Sandbox, wait_until};
 use nix::sys::signal::Signal;
 
 use super::in_terminal;
 
-/// A snapshot of a box whose start-up animation is over.
+/// Waits until the box's start-up animation is over.
 fn wait_for_menu(sandbox: &Sandbox) {
     // The menu names its buttons in turn.
     wait_until("the main menu", || {
@@ -15,20 +15,6 @@ fn wait_for_menu(sandbox: &Sandbox) {
             .stdout
             .contains("PLAY")
     });
-}
-
-/// Where the label of the button under `key` is.
-fn button(terminal: &mut Terminal, key: char) -> (u16, u16) {
-    let labels = [
-        format!("█{key}█"),
-        format!("░{key}░"),
-        format!("█{key}"),
-        format!("░{key}"),
-    ];
-    labels
-        .iter()
-        .find_map(|label| terminal.find(label))
-        .unwrap()
 }
 
 #[test]
@@ -45,7 +31,7 @@ fn an_uploaded_level_is_played_through_the_monitor_by_mouse_and_keys() {
         terminal.send("1");
         terminal.wait_for("00/02");
         terminal.wait_for("█w█");
-        let (column, row) = button(&mut terminal, 'w');
+        let (column, row) = terminal.find("█w█").unwrap();
         terminal.click(column, row);
         terminal.wait_for("01/02");
         terminal.send("d");

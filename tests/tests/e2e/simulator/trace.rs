@@ -147,8 +147,9 @@ fn sigrok_decodes_the_trace_to_the_bytes_that_the_models_saw() {
 #[cfg(feature = "avr")]
 #[test]
 fn sigrok_decodes_the_trace_of_the_emulated_chip_too() {
-    use simulator::avr::{AvrMachine, Image};
-    let firmware = end_to_end::avr::firmware_file("hex");
-    let machine = AvrMachine::new(&Image::load(firmware.as_ref()).unwrap(), new_box()).unwrap();
-    assert_sigrok_agrees(machine, &["--firmware", &firmware]);
+    use end_to_end::avr::{firmware, firmware_file, switch_on};
+    assert_sigrok_agrees(
+        switch_on(&firmware()),
+        &["--firmware", &firmware_file("hex")],
+    );
 }

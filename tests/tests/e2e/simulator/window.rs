@@ -53,11 +53,7 @@ impl Desk {
             "simulator",
             &["--record", "log", "--scale", &scale.to_string()],
         );
-        let simulator = Running::start(
-            command
-                .env("DISPLAY", &display)
-                .env_remove("SDL_VIDEODRIVER"),
-        );
+        let simulator = Running::start(command.env("DISPLAY", &display));
         let desk = Self {
             simulator,
             server,
