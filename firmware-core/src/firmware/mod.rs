@@ -128,7 +128,7 @@ impl<P: Platform> Arcade<P> {
     }
 
     /// Reading the buttons takes half a millisecond. Waiting with that until the next write has been
-    /// started keeps the EEPROM from standing idle, and makes uploads a sixth faster.
+    /// started keeps the EEPROM from standing idle during an upload.
     fn is_write_about_to_end(&mut self, eeprom_was_free: bool) -> bool {
         if self.store.is_eeprom_free() {
             return false;
